@@ -1,0 +1,1 @@
+"""Types and text rules that every other layer shares."""

@@ -1,0 +1,55 @@
+"""What a reader finds in a bibliography or a manuscript."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from verilit.core.work import Work
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong with the input. An `error` means that part of it could not be read."""
+
+    file: str
+    line: int | None
+    message: str  # the cause, then the remedy
+    severity: Literal["error", "warning", "note"] = "error"
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One entry of a bibliography or reference list: an assertion, until an authority confirms it."""
+
+    key: str
+    work: Work
+    raw: str = ""
+    file: str = ""
+    line: int | None = None
+    page: int | None = None
+    printed: bool = False  # the fields were guessed from `raw`, so `raw` outranks them
+    aliases: tuple[str, ...] = ()  # other keys that cite it, from BibLaTeX's `ids`
+    attachments: str | None = None  # the `file` field, verbatim
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """One work cited at one place. `[1, 2]` is two citations with the same sentence and span."""
+
+    key: str
+    sentence: str  # plain text, with each citation marker in it in a readable form
+    span: tuple[int, int]  # of the marker in the sentence
+    file: str = ""
+    line: int | None = None  # of the marker, in a text draft
+    page: int | None = None  # counted from 1 in a PDF
+    narrative: bool = False  # the marker is part of the grammar: "Smith (2020) shows"
+
+
+@dataclass(slots=True)
+class Draft:
+    references: list[Reference] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)

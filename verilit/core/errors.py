@@ -1,0 +1,21 @@
+"""Errors that are the user's to mend. Each message names the cause and the remedy."""
+
+from pathlib import Path
+
+
+class VerilitError(Exception):
+    """Front ends show the message as it is, without a traceback."""
+
+
+class UnreadableFile(VerilitError):
+    """A file is unusable as a whole."""
+
+    def __init__(self, file: Path | str, message: str, line: int | None = None) -> None:
+        super().__init__(str(file), message, line)
+        self.file = str(file)
+        self.message = message
+        self.line = line
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.message}"

@@ -1,0 +1,1 @@
+"""Authorities that can confirm a reference, one module each, behind `base.Source`."""

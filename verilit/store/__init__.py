@@ -1,0 +1,1 @@
+"""What verilit keeps on disk."""

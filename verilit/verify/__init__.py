@@ -1,0 +1,1 @@
+"""Compares references with what the sources hold, and gives verdicts."""
