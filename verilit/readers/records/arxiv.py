@@ -1,0 +1,87 @@
+"""arXiv's metadata: the JSON Lines dump, and both of its OAI-PMH formats."""
+
+import re
+
+from verilit.core.identifiers import arxiv_doi, arxiv_year, find_arxiv_id
+from verilit.core.names import Person, parse_name
+from verilit.core.text import tidy
+from verilit.core.work import Kind, Work
+from verilit.readers.records import _fields as fields
+from verilit.readers.records._fields import Json, parts, text
+from verilit.readers.records._xml import Element, at, content
+from verilit.readers.tex_text import latex_to_text
+
+OAI_TAGS = ("{*}arXivRaw", "{*}arXiv")
+
+_AFFILIATION = re.compile(r"\([^()]*\)")
+_BARE_SPECIAL = re.compile(r"(?<!\\)([%&#])")
+
+
+def arxiv_work(record: Json) -> Work:
+    parsed = record.get("authors_parsed")
+    if isinstance(parsed, list):
+        authors = tuple(
+            Person(*names) for name in parsed if isinstance(name, list) and (names := fields.texts(name[:2]))
+        )
+    else:
+        authors = _split_authors(text(record.get("authors")))
+    return _work(
+        text(record.get("id")),
+        text(record.get("title")),
+        authors,
+        [version.get("created") for version in parts(record.get("versions"))],
+        record.get("doi"),
+        text(record.get("abstract")),
+    )
+
+
+def arxiv_oai_work(record: Element) -> Work:
+    authors = tuple(
+        Person(family, at(author, "{*}forenames") or "")
+        for author in record.iterfind("{*}authors/{*}author")
+        if (family := at(author, "{*}keyname"))
+    )
+    return _work(
+        at(record, "{*}id"),
+        at(record, "{*}title"),
+        authors or _split_authors(at(record, "{*}authors")),
+        [content(date) for date in record.iter("{*}date", "{*}created", "{*}updated")],
+        at(record, "{*}doi"),
+        at(record, "{*}abstract"),
+    )
+
+
+def arxiv_text(value: str | None) -> str | None:
+    """arXiv's fields are plain text with islands of TeX, so a bare % or & is itself."""
+    if value and any(mark in value for mark in "\\${"):
+        return tidy(latex_to_text(_BARE_SPECIAL.sub(r"\\\1", value))) or None
+    return value
+
+
+def _work(
+    number: str | None,
+    title: str | None,
+    authors: tuple[Person, ...],
+    dates: list[str | None],
+    journal_doi: object,
+    abstract: str | None,
+) -> Work:
+    arxiv_id = find_arxiv_id(number or "", bare=True)
+    year = arxiv_year(arxiv_id) if arxiv_id else None
+    return Work(
+        title=arxiv_text(title),
+        authors=authors,
+        year=year,
+        venue="arXiv",
+        kind=Kind.PREPRINT,
+        other_years=fields.others(map(fields.year, dates), year),
+        doi=arxiv_doi(arxiv_id) if arxiv_id else None,
+        arxiv_id=arxiv_id,
+        published_doi=fields.doi(journal_doi),
+        abstract=abstract,
+    )
+
+
+def _split_authors(names: str | None) -> tuple[Person, ...]:
+    names = _AFFILIATION.sub("", _AFFILIATION.sub("", arxiv_text(names) or ""))  # "((1) Here, (2) There)" nests
+    return tuple(parse_name(name.strip()) for name in re.split(r",(?! [JS]r\b)| and ", names) if name.strip())
