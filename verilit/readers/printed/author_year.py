@@ -1,0 +1,125 @@
+"""Finds markers that point at a reference by its authors and year."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from verilit.core.draft import Reference
+from verilit.core.names import PARTICLES
+from verilit.core.text import CJK, squash, words
+from verilit.readers.printed.features import YEAR
+from verilit.readers.printed.numbered import Marker
+from verilit.readers.printed.references import year_letter
+
+_DATE = rf"(?:{YEAR}(?!\d)(?:[a-z](?:,\s?[b-h]){{0,7}}(?![\w.]\w))?(?![A-Za-z])|n\.d\.|in press|forthcoming)"
+_DATES = re.compile(rf"(?<![\d/-]){_DATE}(?:[,;，]\s?{_DATE}){{0,20}}")
+_BETWEEN = re.compile(
+    r"(?P<more>,?\s(?:et\.?\s?al\.?|and\s(?:colleagues|co-?workers|others))|\s?等人?)?"
+    r"(?:['’]s?)?[,，]?\s{0,3}(?P<opening>[(\[（](?:e\.g\.,?\s)?)?$"
+)
+_NAME_WORD = re.compile(rf"[{CJK}]|[^\s,;&()\[\]（）、，；{CJK}]+")
+_JOINERS = frozenset({"and", "und", "和", "与", "及"})
+_CLOSING = re.compile(r"[^()\[\]（）]{0,400}[)\]）]")
+_OPENING = re.compile(r"[(\[（][^()\[\]（）]*$")
+_SURELY_A_CITATION = re.compile(r"[A-Z][^\W\d_]+(?:-\w+)?$")
+_LOOK_BACK = 160
+
+
+class AuthorYearIndex:
+    """The ways in which a text may name each reference."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self._named: dict[tuple[str, int | None], list[Reference]] = defaultdict(list)
+        self._printed = [(squash(reference.raw), reference.raw) for reference in references]
+        for reference in references:
+            for name in _names_for(reference):
+                self._named[name, reference.work.year].append(reference)
+
+    def markers(self, text: str) -> Iterator[Marker]:
+        for dates in _DATES.finditer(text):
+            between = _BETWEEN.search(text, max(0, dates.start() - 30), dates.start())
+            assert between is not None
+            names = list(_names_before(text, between.start()))
+            keys, unknown, start = [], [], between.start()
+            for year, letter in _split_dates(dates[0]):
+                known = [(place, self._named[name, year]) for place, name in names if (name, year) in self._named]
+                if known:
+                    start = min(start, known[-1][0])
+                    keys += _choose(known[-1][1], letter, more=bool(between["more"]))
+                elif year and between["more"] and names and self._is_missing(text[names[0][0] : between.start()], year):
+                    start = min(start, names[0][0])
+                    unknown.append(f"{text[names[0][0] : between.end('more')]} {year}{letter}")
+            if keys or unknown:
+                span, narrative = _extent(text, start, dates.end(), opened=bool(between["opening"]))
+                yield Marker(*span, tuple(keys), narrative, tuple(unknown))
+
+    def _is_missing(self, name: str, year: int) -> bool:
+        """Judged on the printed text, so that a slip in parsing is not blamed on the author."""
+        folded = squash(name)
+        listed = any(folded in letters and str(year) in raw for letters, raw in self._printed)
+        return not listed and _SURELY_A_CITATION.match(name) is not None
+
+
+def _names_for(reference: Reference) -> set[str]:
+    work = reference.work
+    families = [
+        [word for word in words(person.family) if word not in _JOINERS] for person in work.authors or work.editors
+    ]
+    families = [family for family in families if family]
+    if not families:
+        title = words(work.title or "")
+        return {"".join(title[:length]) for length in range(1, 5)} - {""}
+    names = {"".join(word for family in families[:count] for word in family) for count in range(1, 7)}
+    first = (work.authors or work.editors)[0]
+    if first.given:
+        # A name printed given name first does not show where a double surname starts.
+        names |= {"".join(family[-1] for family in families[:count]) for count in range(1, 4)}
+    else:
+        names.add("".join(word[0] for word in first.family.split() if word[0].isupper()).lower())
+        names.update(map(squash, re.findall(r"[(\[]([A-Z]{2,8})[)\]]", reference.raw[:120])))
+    return {name for name in names if len(name) > 1}
+
+
+def _names_before(text: str, end: int) -> Iterator[tuple[int, str]]:
+    """Ever longer runs of the words before `end`, with where each starts."""
+    name = ""
+    for word in reversed(list(_NAME_WORD.finditer(text, max(0, end - _LOOK_BACK), end))[-16:]):
+        if word[0] not in _JOINERS:
+            name = squash(word[0]) + name
+            if not word[0].islower() or word[0] in PARTICLES:
+                yield word.start(), name
+
+
+def _split_dates(text: str) -> Iterator[tuple[int | None, str]]:
+    year = None
+    for part in re.split(r"[,;，]\s?", text):
+        if part[0].isdigit():
+            year = int(part[:4])
+            yield year, part[4:]
+        else:
+            yield (year, part) if len(part) == 1 else (None, "")
+
+
+def _choose(references: list[Reference], letter: str, *, more: bool) -> list[str]:
+    """The one reference that is meant. When that is unclear, none: a claim must not be held against another work."""
+    letters = [year_letter(reference.work, reference.raw) for reference in references]
+    if any(letters):
+        references = [reference for reference, own in zip(references, letters, strict=True) if own == letter]
+    if len(references) > 1:
+        fitting = [one for one in references if more == (len(one.work.authors) > 2 or one.work.more_authors)]
+        alone = [one for one in fitting if not more and len(one.work.authors) == 1]
+        references = alone or fitting
+    if letter and not any(letters) and len(references) > 1:
+        references = references[ord(letter) - ord("a") :][:1]
+    return [references[0].key] if len(references) == 1 else []
+
+
+def _extent(text: str, start: int, end: int, *, opened: bool) -> tuple[tuple[int, int], bool]:
+    """The marker's span with its brackets, and whether the names stand outside them."""
+    closing = _CLOSING.match(text, end)
+    if opened:
+        return (start, closing.end() if closing else end), True
+    opening = _OPENING.search(text, max(0, start - 400), start)
+    if opening and closing:
+        return (opening.start(), closing.end()), False
+    return (start, end), True

@@ -1,0 +1,77 @@
+"""Tells a reference list from the text around it."""
+
+import re
+
+from verilit.core.identifiers import find_arxiv_id, find_doi
+from verilit.core.text import CJK, tidy, words
+from verilit.readers.printed.features import TYPE_MARK, YEAR
+from verilit.readers.printed.labels import split_label
+
+_HEADING = re.compile(
+    r"(?:\d{1,4}|[ivx]{1,4}|[a-h])?(?:selected|supplementary|supplemental|additional|key|main|methods|si)?"
+    r"(?:references?(?:cited|list|andnotes|andfurtherreading|andlinks|bibliographiques)?|notesandreferences"
+    r"|listofreferences|bibliograph(?:y|ie|icalreferences)|(?:works|literature|sources)cited|cited(?:literature|works)"
+    r"|literatur(?:verzeichnis)?|quellenverzeichnis|referencias(?:bibliograficas)?|bibliografia|referenties|referenser"
+    r"|riferimentibibliografici|kaynakca|списоклитературы|литература|(?:主要)?[参參]考文[献獻]|引用文献)\d{0,4}"
+)
+_WORD = r"[^\W\d_a-z][\w'’‐-]+"
+_PARTICLES = r"(?:(?:v[ao]n|d[aeiou]|de[lnr]|dos|l[ae]|te[nr]?) ){0,2}"
+_NAME_WITH_INITIALS = re.compile(
+    rf"{_PARTICLES}{_WORD}(?: {_WORD})?(?:,? [^\W\d_a-z]{{1,3}}(?:[.,:-]| \(| [A-Z][., ]| and | &| et )| et\.? al)"
+    rf"|(?:[^\W\d_a-z]\.[ -]?){{1,4}}{_PARTICLES}{_WORD}(?: {_WORD})?(?:[,.:] | and | & | et | \()|[—–_-]{{2}}"
+)
+_NAME_IN_FULL = re.compile(
+    rf"{_PARTICLES}{_WORD}(?: {_WORD})?, {_WORD}(?:[.,]| [A-Z]\.| and| {_WORD}[.,])"
+    rf"|{_WORD}(?: [A-Z]\.?)* {_PARTICLES}{_WORD}(?: {_WORD})?(?:[,.] [A-Z\d“\"(]| and [A-Z]|,? et\.? al| \(\d)"
+    rf"|[{CJK}]{{2,4}}[,，.．、]"
+)
+_DATE = re.compile(rf"(?<![\d/]){YEAR}(?!\d)|\bn\.d\.|\b[Ii]n press\b|\bforthcoming\b")
+_DATE_AS_FIELD = re.compile(rf"\((?:{YEAR}[a-z]?(?:, [\w ]{{3,15}})?|n\.d\.)\)[.:,]? ?[^\sa-z]|[.,] {YEAR}[a-z]?[.;]")
+_SOURCE = re.compile(
+    rf"\d ?\(\d[\d–-]*\)|\d[:,] ?[A-Za-z]?\d+ ?[-–] ?\d|\d;\d|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\bpages \d|\d, \d+ \({YEAR}\)"
+    rf"|\d, \d+\.?$|{YEAR}, [^,]{{2,30}}, \d+, \w?\d|https?://|\b(?:In:? [A-Z]|Proc\b|Proceedings|Journal|Conference|Press\b"
+    rf"|ISBN|[Tt]hesis|arXiv|Springer|Wiley)"
+)
+_PROSE = re.compile(
+    r"\b(?:we|our|I|you|your|this|these|that|which|it|they|is|are|was|were|ha[sd]|have|been|also|showed|shows?|found"
+    r"|however|here)\b|\b(?:We|This|These|It|Here|However)\b"
+)
+_COMMENT = re.compile(
+    r"(?:Here|Sure|Certainly|Of course|Below|Note|Please|Let me|Would you|If you|I|We|You|It|Its|This|These|They|Hope"
+    r"|The (?:authors?|paper|study|book|article|following|above)|An? (?:\w+ ){0,2}(?:paper|study|review|survey|overview"
+    r"|introduction|text|work) (?:on|of|that|to)|(?:Introduc|Propos|Present|Show|Describ|Demonstrat|Provid|Discuss|Explor"
+    r"|Examin|Investigat)e?[sd])\b(?![.-])"
+)
+_LONGEST = 3000
+
+
+def is_references_heading(text: str) -> bool:
+    """Whether a line is only such a heading, perhaps numbered, marked up, spaced out or beside a line number."""
+    return len(text) < 80 and _HEADING.fullmatch("".join(words(text))) is not None
+
+
+def looks_like_reference(text: str) -> bool:
+    """Whether a paragraph, with or without its label, is more like a reference than like prose."""
+    text = split_label(tidy(text[:_LONGEST]))[1]
+    if re.search(TYPE_MARK + r"[./．]", text):
+        return True
+    identified = bool(find_doi(text) or find_arxiv_id(text))
+    signs = (
+        2 * opens_with_name(text)
+        + bool(_DATE.search(text))
+        + bool(_DATE_AS_FIELD.search(text))
+        + bool(re.search(r"[“\"][^“”\"]{15,300}[”\"]", text))
+        + min(len(_SOURCE.findall(text)), 2)
+        + 3 * identified
+    )
+    return signs - max(0, len(_PROSE.findall(text)) - 1) >= 3 + (not identified and bool(_PROSE.search(text)))
+
+
+def opens_with_name(text: str, *, surely: bool = False) -> bool:
+    """Any capitalised words may be a name; `surely` asks for initials or "et al." as well."""
+    return bool(_NAME_WITH_INITIALS.match(text) or (not surely and _NAME_IN_FULL.match(text)))
+
+
+def is_commentary(text: str) -> bool:
+    """Whether text that stands among references is talk about them."""
+    return bool(_COMMENT.match(text)) or len(_PROSE.findall(text)) > bool(_DATE.search(text))

@@ -1,0 +1,171 @@
+"""Divides lines of plain text into the items of a list, labelled or not."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from verilit.readers.printed.features import YEAR
+from verilit.readers.printed.headings import is_commentary, looks_like_reference, opens_with_name
+from verilit.readers.printed.labels import split_label
+from verilit.readers.printed.pasted import field_of, item_text, without_markup
+
+_BULLET = re.compile(r"\s*(?:[-*+–]\s|[•◦▪●‣·∙])")
+_CAN_END = re.compile(r"(?:[.)\]。．\d]|https?://\S+|10\.\d{4,9}/\S+)$")
+_LONGEST_ITEM = 40  # lines
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+
+@dataclass(slots=True)
+class Block:
+    """A list item or a paragraph."""
+
+    lines: list[Line]
+    run: int | None = None  # which labelled list it is an item of
+
+
+def split_blocks(lines: list[Line]) -> list[Block]:
+    blocks = _split_at_labels(lines)
+    return [part for block in blocks for part in ([block] if block.run is not None else _split_unlabelled(block))]
+
+
+def _split_at_labels(lines: list[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    item: Line | None = None  # the last labelled line
+    run = 0
+    after_gap = True
+    for line in lines:
+        if not line.text.strip():
+            after_gap = True
+            continue
+        is_open = bool(blocks) and blocks[-1].run is not None
+        if _opens_item(line, item if is_open else None, blocks[-1].lines[-1] if not after_gap else None):
+            run += item is None or _label_shape(line) != _label_shape(item) or _number(line) == 1 != _number(item)
+            item = line
+            blocks.append(Block([line], run))
+        elif blocks and _continues(blocks[-1], line, after_gap):
+            blocks[-1].lines += [Line(line.number - 1, "")] * after_gap + [line]
+        else:
+            blocks.append(Block([line]))
+        after_gap = line.text.startswith("#") and blocks[-1].run is None
+    return blocks
+
+
+def _label_shape(line: Line) -> str:
+    plain = without_markup(line.text)
+    label, rest = split_label(plain)
+    if label is None:
+        return "-" if _BULLET.match(plain) else ""
+    return plain[: len(plain) - len(rest)].replace(label, "n").replace(" ", "")
+
+
+def _number(line: Line) -> int | None:
+    label = split_label(without_markup(line.text))[0]
+    return int(label) if label and label.isdecimal() else None
+
+
+def _opens_item(line: Line, item: Line | None, above: Line | None) -> bool:
+    """`item` opened the list item that is still open; `above` is the line before, unless that is blank."""
+    shape = _label_shape(line)
+    if not shape or (shape == "-" and (field := field_of(line.text)) and field[0] != "title"):
+        return False
+    number = _number(line)
+    if item is None:
+        return above is None or number == 1 or (number is None and shape == "-") or above.text.rstrip().endswith(":")
+    if shape != _label_shape(item):
+        if shape == "-" or line.indent > item.indent:
+            # References may be listed under numbered topics.
+            return not re.search(YEAR, item.text) and _stands_alone(line) and not _stands_alone(item)
+        return above is None or number == 1
+    if number is None:
+        return line.indent <= item.indent + 1 or (_stands_alone(line) and not _stands_alone(item))
+    # A wrapped line may start with a page number.
+    return above is None or 0 <= number - (_number(item) or 0) <= 2 or shape == "[n]" or _stands_alone(line)
+
+
+def _stands_alone(line: Line) -> bool:
+    plain = split_label(without_markup(line.text))[1]
+    return opens_with_name(plain) and looks_like_reference(plain) and len(plain) > 50
+
+
+def _continues(block: Block, line: Line, after_gap: bool) -> bool:
+    field = field_of(line.text)
+    if line.text.startswith("#") or (field and field[0] == "title" and after_gap and block.run is None):
+        return False
+    if not after_gap or (field and (block.run is not None or field[0] in ("link", "remark", "authors"))):
+        return True
+    return block.run is not None and (line.indent > block.lines[0].indent or bool(_BULLET.match(line.text)))
+
+
+def _split_unlabelled(block: Block) -> list[Block]:
+    """Lines with no blank between them: one paragraph, one reference, or a whole list."""
+    parts: list[Block] = []
+    for introduces, group in groupby(block.lines, _introduces_list):
+        lines = list(group)
+        starts = [0] if introduces else _starts_by_indent(lines) or _starts_by_content(lines)
+        parts += [Block(lines[start:end]) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    if len(parts) > 1 and any(looks_like_reference(_text(part.lines)) for part in parts):
+        return parts
+    return [block]
+
+
+def _introduces_list(line: Line) -> bool:
+    return line.text.rstrip().endswith(":") and is_commentary(line.text) and not opens_with_name(line.text)
+
+
+def _starts_by_indent(lines: list[Line]) -> list[int]:
+    starts = [place for place, line in enumerate(lines) if line.indent == lines[0].indent]
+    follows_on = [place for place in range(1, len(lines)) if lines[place].indent != lines[0].indent]
+    if not follows_on or any(field_of(lines[place].text) for place in starts):
+        return []
+    hangs = all(lines[place].indent > lines[0].indent for place in follows_on)
+    return starts if hangs or len(starts) > 1 else []
+
+
+def _starts_by_content(lines: list[Line]) -> list[int]:
+    plain = [without_markup(line.text) for line in lines]
+    whole = [looks_like_reference(text) and bool(_CAN_END.search(text)) and not text[0].islower() for text in plain]
+    if len(lines) > 3 and sum(whole) >= 0.75 * len(lines):  # one a line
+        return [place for place, line in enumerate(lines) if not place or not field_of(line.text)]
+    starts = [0]
+    for place in range(1, len(lines)):
+        field = field_of(lines[place].text)
+        so_far = " ".join(plain[starts[-1] : place][:_LONGEST_ITEM])
+        if field:
+            opens = field[0] == "title" and any(field_of(line.text) for line in lines[starts[-1] : place][-3:])
+            opens = opens and "title" in so_far.lower()
+        else:
+            opens = _can_end(so_far) and _opens_reference(plain[place : place + 8])
+        if opens:
+            starts.append(place)
+    return starts
+
+
+def _can_end(text: str) -> bool:
+    ends_in_names = re.search(rf"(?:\b[A-Z]\.|\bIn|\({YEAR}[a-z]?\)\.)$", text[-12:]) and not re.search(r"\d, \d", text)
+    return bool(_CAN_END.search(text[-300:])) and not ends_in_names and looks_like_reference(text)
+
+
+def _opens_reference(lines: list[str]) -> bool:
+    """A place and a publisher can pass for a name, so the line must go on as a reference does."""
+    first = lines[0]
+    if re.match(r"In\b|Proc|Journal|Available|Retrieved|URL|Accessed", first) or not first:
+        return False
+    if opens_with_name(first, surely=True) or re.match(
+        rf"[^\d()]{{3,80}}[ .]\(?{YEAR}[a-z]?\)?[.,:]? \W?[A-Z]\w+ \w", first
+    ):
+        return looks_like_reference(" ".join(lines))
+    ends_soon = _CAN_END.search(first) and len(first.split()) < 9
+    return opens_with_name(first) and not ends_soon and looks_like_reference(" ".join(lines))
+
+
+def _text(lines: list[Line]) -> str:
+    return item_text([line.text for line in lines[:_LONGEST_ITEM]])

@@ -1,0 +1,101 @@
+"""Links the citation markers in a text to its printed references."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from verilit.core.draft import Citation, Problem, Reference
+from verilit.core.sentences import sentence_spans
+from verilit.core.text import tidy
+from verilit.readers.printed import numbered
+from verilit.readers.printed.author_year import AuthorYearIndex
+from verilit.readers.printed.numbered import Marker
+
+_Finder = Callable[[str], Iterable[Marker]]
+_LEAST_SHARE = 0.25  # of the list, that markers which could be something else must reach between them
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str  # its newlines count towards `line`
+    line: int | None = None
+    page: int | None = None
+    page_breaks: tuple[tuple[int, int], ...] = ()  # (offset, page) where a later page starts
+    superscripts: tuple[tuple[int, int], ...] = ()  # spans of raised text
+
+
+def link_citations(
+    paragraphs: Sequence[Paragraph], references: Sequence[Reference], file: str
+) -> tuple[list[Citation], list[Problem]]:
+    """Every citation in the document's own style, and a warning for each marker that the list lacks."""
+    texts = [_with_superscripts(paragraph) for paragraph in paragraphs]
+    citations: list[Citation] = []
+    problems: dict[str, Problem] = {}
+    for paragraph, text, markers in zip(paragraphs, texts, _find_markers(texts, references), strict=True):
+        citations += _citations(paragraph, text, markers, file)
+        for marker in markers:
+            for name in map(tidy, marker.unknown):
+                message = f"{name} is cited, but was not found in the reference list. Add it, or correct the citation."
+                problems.setdefault(name, Problem(file, _line(paragraph, marker), message, "warning"))
+    return citations, list(problems.values())
+
+
+def _with_superscripts(paragraph: Paragraph) -> str:
+    """The text with raised digits spelled as such, at the same offsets."""
+    letters = list(paragraph.text)
+    for start, end in paragraph.superscripts:
+        if "[" not in paragraph.text[max(0, start - 1) : end]:
+            letters[start:end] = paragraph.text[start:end].translate(numbered.RAISED)
+    return "".join(letters)
+
+
+def _find_markers(texts: list[str], references: Sequence[Reference]) -> list[list[Marker]]:
+    """A document has one style: the one that reaches most of its list. The rest are equations and exponents."""
+    best: list[list[Marker]] = [[] for _ in texts]
+    best_score = 0.0
+    for finder, trust in _styles(references):
+        if trust * len(references) <= best_score:
+            continue
+        found = [list(finder(text)) for text in texts]
+        reached = len({key for markers in found for marker in markers for key in marker.keys})
+        if trust * reached > best_score and (trust > 1 or reached >= _LEAST_SHARE * len(references)):
+            best, best_score = found, trust * reached
+    return best
+
+
+def _styles(references: Sequence[Reference]) -> list[tuple[_Finder, float]]:
+    """Each style's finder, and how far its markers can be trusted to be citations."""
+    by_number = {int(one.key): one.key for one in references if one.key.isdecimal() and len(one.key) < 5}
+    is_numbered = 2 * len(by_number) > len(references)
+    if not is_numbered:  # a word processor's own numbering leaves no label in the text
+        by_number = {number: one.key for number, one in enumerate(references, 1)}
+    by_tag = {numbered.plain_tag(one.key): one.key for one in references if not one.key.isdecimal()}
+    return [
+        (partial(numbered.bracketed, keys=by_number), 3),
+        (partial(numbered.tagged, keys=by_tag), 4),
+        (AuthorYearIndex(references).markers, 1.5 if is_numbered else 4),
+        (partial(numbered.raised, keys=by_number), 1),
+        (partial(numbered.parenthesised, keys=by_number), 0.8),
+        (partial(numbered.flattened, keys=by_number), 0.8),
+    ]
+
+
+def _citations(paragraph: Paragraph, text: str, markers: list[Marker], file: str) -> Iterator[Citation]:
+    sentences = sentence_spans(text) if markers else []
+    starts = [start for start, _ in sentences]
+    for marker in markers:
+        # A full stop inside a marker does not end its sentence.
+        start = starts[max(0, bisect_right(starts, marker.start) - 1)]
+        end = sentences[bisect_right(starts, marker.end - 1) - 1][1]
+        sentence = tidy(text[start:end])
+        stop = len(tidy(text[start : marker.end]))
+        span = (stop - len(tidy(text[marker.start : marker.end])), stop)
+        pages = [page for offset, page in paragraph.page_breaks if offset <= marker.start]
+        page = pages[-1] if pages else paragraph.page
+        for key in marker.keys:
+            yield Citation(key, sentence, span, file, _line(paragraph, marker), page, marker.narrative)
+
+
+def _line(paragraph: Paragraph, marker: Marker) -> int | None:
+    return None if paragraph.line is None else paragraph.line + paragraph.text.count("\n", 0, marker.start)

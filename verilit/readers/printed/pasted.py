@@ -1,0 +1,113 @@
+"""Makes one reference string of the lines of a pasted item, without its markup and its annotations."""
+
+import re
+from collections.abc import Sequence
+
+from verilit.core.text import has_cjk, tidy
+from verilit.readers.printed.features import YEAR, is_link
+from verilit.readers.printed.headings import is_commentary, looks_like_reference, opens_with_name
+from verilit.readers.printed.labels import split_label
+
+_LINK = re.compile(r"\[([^\[\]]{1,400})\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,600}?)(?<=[^\s*_])\1(?![^\W_])")
+_OPENING_TITLE = re.compile(r"(\*{1,3}|_)([^*_“\"]{8,400})\1(?!\w)")
+_PICTURES = re.compile("[\U0001f300-\U0001faff\u2705\u2728\u27a1\ufe0f]")
+_FIELD = re.compile(r"([A-Za-z][A-Za-z ()/]{1,24}?)\s?[:：]\s*(?!//)(.*)")
+_FIELD_NAMES = {
+    "title": ("title", "paper", "paper title", "article", "book"),
+    "authors": ("author", "authors", "author(s)", "by"),
+    "year": ("year", "date", "published", "publication year", "publication date", "year published"),
+    "venue": ("journal", "venue", "conference", "published in", "source", "publication", "journal/conference", "in"),
+    "publisher": ("publisher",),
+    "volume": ("volume",),
+    "issue": ("issue",),
+    "pages": ("pages",),
+    "link": ("doi", "url", "link", "arxiv", "pmid", "isbn", "doi/link", "available at"),
+    "whole": ("citation", "reference", "full citation"),
+    "remark": ("summary", "abstract", "note", "notes", "relevance", "description", "key findings", "findings", "why"),
+}
+_FIELD_OF = {name: field for field, names in _FIELD_NAMES.items() for name in names}
+_KEEPS_HYPHEN = re.compile(r"\b(?:self|non|semi|cross|well|large|high|low|long|short|real|\w+-\w+)-$", re.I)
+
+
+def without_markup(line: str) -> str:
+    line = _LINK.sub(lambda link: link[2] if is_link(link[1]) else f"{link[1]} {link[2]}", line)
+    for _ in range(2):  # italics inside bold
+        line = _EMPHASIS.sub(r"\2", line)
+    line = re.sub(r"^\s*(?:#{1,6} |> ?)|\*\*", "", _PICTURES.sub("", line))
+    return tidy(re.sub(r"<(https?://[^<>\s]+)>", r"\1", line))
+
+
+def field_of(line: str) -> tuple[str, str] | None:
+    """What a line such as "- **Authors:** Ada Lee" gives, and its value."""
+    found = _FIELD.fullmatch(split_label(without_markup(line))[1])
+    field = _FIELD_OF.get(found[1].lower()) if found else None
+    if not found or not field or (field == "venue" and found[1].lower() == "in"):
+        return None
+    return field, found[0] if field == "link" else found[2]
+
+
+def item_text(lines: Sequence[str]) -> str:
+    """The reference, with its label in front."""
+    label = split_label(without_markup(lines[0]))[0]
+    fields: dict[str, str] = {}
+    text = ""
+    in_remark = False
+    for place, line in enumerate(lines):
+        plain = without_markup(line)
+        bulleted = re.match(r"[-*+•◦–] ", plain)
+        if named := field_of(line):
+            fields[named[0]] = f"{fields.get(named[0], '')} {named[1]}".strip()
+            in_remark = named[0] == "remark"
+        elif place == 0:
+            text = _first_line(line)
+        elif bulleted or not in_remark:
+            plain = plain[2:] if bulleted else plain
+            in_remark = _is_remark(text, plain, apart=bool(bulleted) or not lines[place - 1].strip())
+            text = text if in_remark else join_wrapped(text, plain)
+    text = _compose(text, fields)
+    return f"[{label}] {text}" if label else text
+
+
+def join_wrapped(text: str, line: str) -> str:
+    if not text or not line:
+        return text or line
+    last = text[-200:].rpartition(" ")[2]
+    if re.search(r"[^\W\d_][-‐]$", last) and line[0].islower() and not is_link(last):
+        return (text if _KEEPS_HYPHEN.search(last) else text[:-1]) + line
+    glued = re.search(r"\w[-‐–]$", last) or (has_cjk(text[-1]) and has_cjk(line[0]))
+    return text + line if glued else f"{text} {line}"
+
+
+def _first_line(line: str) -> str:
+    """An item that opens in bold or italics, but not with names, opens with its title."""
+    marked = split_label(line.lstrip("#> "))[1]
+    title = _OPENING_TITLE.match(marked)
+    if title and " " in title[2] and not re.search(rf"{YEAR}|et al|^\W?\d|\b[A-Z]\.|\]\(", title[2]):
+        rest = without_markup(marked[title.end() :])
+        if not (opens_with_name(title[2] + ".") and re.match(r"[.,]? ?\(?\d{4}\)?[.,:]? \W?[A-Z]", rest)):
+            return f"“{tidy(title[2])}” {rest.lstrip('.,: ')}".strip()
+    return split_label(without_markup(line))[1]
+
+
+def _is_remark(text: str, line: str, *, apart: bool) -> bool:
+    if is_link(line) and len(line.split()) < 5:
+        return False
+    if apart:
+        return is_commentary(line) or (looks_like_reference(text) and not re.search(r"\d", line))
+    return text.endswith((".", ")", "”")) and line[:1].isupper() and is_commentary(line) and looks_like_reference(text)
+
+
+def _compose(text: str, fields: dict[str, str]) -> str:
+    if "whole" in fields:
+        text, fields = fields["whole"], {"link": fields.get("link", "")}
+    if "title" in fields or ("authors" in fields and text):
+        title = (fields.get("title") or text).strip('“”". ')
+        year = re.search(rf" \(({YEAR})\)$", title)
+        if year:
+            title, fields = title[: year.start()].strip('“”". '), {"year": year[1]} | fields
+        authors = fields.get("authors") or (text if "title" in fields else "")
+        text = f"{authors} ({fields.pop('year')}). “{title}.”" if "year" in fields else f"{authors}. “{title}.”"
+    forms = {"venue": "{}", "publisher": "{}", "volume": "vol. {}", "issue": "no. {}", "pages": "pp. {}", "year": "{}"}
+    details = ", ".join(form.format(fields[field].rstrip(".")) for field, form in forms.items() if fields.get(field))
+    return " ".join(filter(None, (text.lstrip(". "), details and details + ".", fields.get("link"))))

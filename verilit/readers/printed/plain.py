@@ -1,0 +1,88 @@
+"""Reads plain text: a pasted list of references, a chatbot's answer, or a whole manuscript."""
+
+import re
+from collections import Counter
+
+from verilit.core.draft import Draft
+from verilit.readers.printed.headings import is_commentary, is_references_heading, looks_like_reference, opens_with_name
+from verilit.readers.printed.labels import split_label
+from verilit.readers.printed.lists import Block, Line, split_blocks
+from verilit.readers.printed.markers import Paragraph, link_citations
+from verilit.readers.printed.pasted import item_text, without_markup
+from verilit.readers.printed.references import PrintedItem, printed_references
+
+_AFTER_THE_LIST = re.compile(
+    r"(?:[A-Z\d]\.? )?(?:(?:appendix|appendices|annex|附录)\b.{0,60}|(?:table|figure|fig\.) S?\d+[.:].*"
+    r"|(?:acknowledge?ments?|figures?(?: legends| captions)?|tables|supplementary \w+|supporting information|funding"
+    r"|author contributions|(?:foot|end)notes|致谢):?)",
+    re.I,
+)
+
+
+def read_plain_text(text: str, file: str) -> Draft:
+    """The references, in order, and the citations of them in whatever text surrounds the list."""
+    lines = [Line(number, line.expandtabs(4)) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
+    sections = [(headed, split_blocks(part)) for headed, part in _sections(lines)]
+    items = [item for headed, blocks in sections if headed for item in _items(blocks, headed=True)]
+    if not items:
+        items = [item for _, blocks in sections for item in _items(blocks, headed=False)]
+    references = printed_references(items, file)
+    taken = {item.line for item in items}
+    paragraphs = [
+        Paragraph("\n".join(line.text for line in block.lines), block.lines[0].number)
+        for _, blocks in sections
+        for block in blocks
+        if block.lines[0].number not in taken
+    ]
+    return Draft(references, *link_citations(paragraphs, references, file))
+
+
+def _sections(lines: list[Line]) -> list[tuple[bool, list[Line]]]:
+    """Stretches of the text, and whether each stands under a heading such as "References"."""
+    sections: list[tuple[bool, list[Line]]] = [(False, [])]
+    for line in lines:
+        if is_references_heading(line.text):
+            sections.append((True, []))
+        elif sections[-1][0] and _AFTER_THE_LIST.fullmatch(without_markup(line.text)):
+            sections.append((False, [line]))
+        else:
+            sections[-1][1].append(line)
+    return sections
+
+
+def _items(blocks: list[Block], *, headed: bool) -> list[PrintedItem]:
+    """The blocks that look like references, and the odd ones that stand in a list with them."""
+    texts = [item_text([line.text for line in block.lines]) for block in blocks]
+    sure = list(map(looks_like_reference, texts))
+    possible = [
+        is_sure or _could_be_reference(block, text) for block, text, is_sure in zip(blocks, texts, sure, strict=True)
+    ]
+    sizes = Counter(block.run for block in blocks)
+    hits = Counter(block.run for block, is_sure in zip(blocks, sure, strict=True) if is_sure)
+    # Among paragraphs of prose, one that happens to look like a reference is not a list.
+    share = 0.25 if headed else 0.4
+    is_list = {run: hits[run] >= share * size for run, size in sizes.items()}
+    labelled = sum(hits.values()) - hits[None]
+    keep = [
+        is_list[block.run] and possible[place] and (sure[place] or block.run is not None or labelled <= hits[None])
+        for place, block in enumerate(blocks)
+    ]
+    for place in range(len(blocks)):
+        keep[place] |= sure[place] and (headed or (place > 0 and sure[place - 1]) or any(sure[place + 1 : place + 2]))
+    return [
+        PrintedItem(text, block.lines[0].number) for block, text, kept in zip(blocks, texts, keep, strict=True) if kept
+    ]
+
+
+def _could_be_reference(block: Block, text: str) -> bool:
+    label, text = split_label(text)
+    if not any(map(str.isalpha, text)):
+        return False
+    if label is not None:
+        return True
+    if block.lines[0].text.startswith("#") or text.endswith(":"):
+        return False
+    if opens_with_name(text, surely=True):
+        return True
+    has_parts = re.search(r"[.,;] \S|\d{4}|://", text) is not None
+    return has_parts and not is_commentary(text)

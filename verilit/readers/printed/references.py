@@ -1,0 +1,71 @@
+"""Turns the items of a printed list into references."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verilit.core.draft import Reference
+from verilit.core.text import squash, tidy
+from verilit.core.work import Work
+from verilit.readers.printed.labels import split_label
+from verilit.readers.printed.parse import parse_reference
+
+_SAME_AUTHORS = re.compile(r"(?:[—–_―-] ?){2,}+|[—―⸺⸻]|Idem\b|Id\.")
+_SAME_WORK = re.compile(r"ibid(?:em)?\b\W*(?:(?:at |pp?\. ?)?[\d–-]+\.?)?$", re.I)
+_STAND_IN = "Smith, A."  # where a dash stands for the authors, so that the rest parses as it would after a name
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedItem:
+    text: str  # as printed, perhaps with its label
+    line: int | None = None
+    page: int | None = None
+    key: str | None = None
+
+
+def printed_references(items: Sequence[PrintedItem], file: str) -> list[Reference]:
+    """One reference an item, in order. The key is the item's own, else its label, else like "smith2020a"."""
+    references: list[Reference] = []
+    uses: dict[str, int] = {}
+    for item, (label, raw) in zip(items, _split_labels(items), strict=True):
+        work = _parse(raw, references[-1].work if references else None)
+        key = stem = item.key or label or _name_and_year(work, raw)
+        while key in uses:
+            uses[stem] += 1
+            key = f"{stem}-{uses[stem]}"
+        uses[key] = 1
+        references.append(Reference(key, work, raw, file, item.line, item.page, printed=True))
+    return references
+
+
+def year_letter(work: Work, raw: str) -> str:
+    """The "a" of "2020a"."""
+    found = re.search(rf"(?<![\w/.]){work.year}([a-z])\b", raw)
+    return found[1] if found else ""
+
+
+def _split_labels(items: Sequence[PrintedItem]) -> list[tuple[str | None, str]]:
+    texts = [tidy(item.text) for item in items]
+    split = [split_label(text) for text in texts]
+    if 2 * sum(label is not None for label, _ in split) >= len(split):
+        return split
+    # In a list without labels, the number in "23 Things Team" belongs to the reference.
+    return [(None, text) if re.match(r"\d+ ", text) else pair for text, pair in zip(texts, split, strict=True)]
+
+
+def _parse(raw: str, previous: Work | None) -> Work:
+    if previous and _SAME_WORK.match(raw):
+        return replace(previous)
+    if previous and (dash := _SAME_AUTHORS.match(raw)):
+        work = parse_reference(_STAND_IN + raw[dash.end() :].lstrip("."))
+        return replace(work, authors=previous.authors + work.authors[1:], more_authors=previous.more_authors)
+    work = parse_reference(raw)
+    if previous and squash(work.venue or "") in ("ibid", "ibidem"):
+        work.venue = previous.venue
+    return work
+
+
+def _name_and_year(work: Work, raw: str) -> str:
+    people = work.authors or work.editors
+    name = squash(people[0].family if people else (work.title or "").partition(" ")[0])[:30] or "reference"
+    return f"{name}{work.year or ''}{year_letter(work, raw)}"
