@@ -33,6 +33,7 @@ class Reference:
     printed: bool = False  # the fields were guessed from `raw`, so `raw` outranks them
     aliases: tuple[str, ...] = ()  # other keys that cite it, from BibLaTeX's `ids`
     attachments: str | None = None  # the `file` field, verbatim
+    damaged: bool = False  # the entry could not be read, and a problem says why
 
 
 @dataclass(frozen=True, slots=True)
