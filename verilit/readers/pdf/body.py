@@ -1,0 +1,104 @@
+"""Gathers the lines of the text into paragraphs and headings."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from verilit.core.paper import BodyParagraph
+from verilit.readers.pdf.headings import is_caption, is_heading
+from verilit.readers.pdf.joining import Joiner
+from verilit.readers.pdf.lines import LOWER, RAISE, Line, unmarked, usual_size
+
+_ENDS_SENTENCE = re.compile(rf"(?<!\bal)[.?!:。？！][”’\")]?(?:{RAISE}[^{LOWER}]*{LOWER})?$")
+_SUPERSCRIPT = re.compile(f"{RAISE}([^{RAISE}{LOWER}]*){LOWER}")
+_BULLETS = "•◦▪●‣"
+_MOST_HEADING_LINES = 3
+
+
+@dataclass(slots=True)
+class Block:
+    lines: list[Line]
+    is_heading: bool = False
+
+
+def read_blocks(lines: list[Line]) -> list[Block]:
+    """A paragraph that a footnote, a float or the end of a column cuts in two comes out whole."""
+    size = usual_size(lines)
+    drops = [drop for a, b in pairwise(lines) if b.is_sized(size) and (drop := b.drop_from(a)) and drop < 3 * size]
+    spacing = median(drops) / size if drops else 1.2
+    blocks: list[Block] = []
+    unfinished: Block | None = None
+    for stack in _stacks(lines, spacing):
+        first = stack[0]
+        if len(stack) <= _MOST_HEADING_LINES and is_heading(first, size) and not _goes_on(stack[-1], size):
+            blocks.append(Block(stack, is_heading=True))
+            if first.size >= size:
+                unfinished = None
+        elif is_caption(first) or not _is_prose(stack, size):
+            blocks.append(Block(stack))
+        else:
+            if unfinished and first.page <= unfinished.lines[-1].page + 3 and not _is_indented(stack):
+                unfinished.lines += stack
+            else:
+                unfinished = Block(stack)
+                blocks.append(unfinished)
+            if _ENDS_SENTENCE.search(stack[-1].marked[-40:]) or len(stack[-1].text) < 25:
+                unfinished = None
+    return blocks
+
+
+def _goes_on(line: Line, size: float) -> bool:
+    return line.size < 1.12 * size and not line.bold and not line.italic and line.text[0].islower()
+
+
+def _is_prose(stack: list[Line], size: float) -> bool:
+    first = stack[0]
+    return first.is_sized(size) and (len(first.text) > 25 or first.text[0].islower() and first.text.endswith("."))
+
+
+def _is_indented(stack: list[Line]) -> bool:
+    return len(stack) > 1 and stack[0].left > stack[1].left + 0.6 * stack[0].size and not stack[0].text[0].islower()
+
+
+def _stacks(lines: list[Line], spacing: float) -> list[list[Line]]:
+    stacks = [[line] for line in lines[:1]]
+    for above, line in pairwise(lines):
+        if _starts_paragraph(line, above, stacks[-1], spacing):
+            stacks.append([])
+        stacks[-1].append(line)
+    return stacks
+
+
+def _starts_paragraph(line: Line, above: Line, stack: list[Line], spacing: float) -> bool:
+    drop = line.drop_from(above)
+    if not drop:
+        return line.page != above.page or abs(line.y - above.y) > 0.6 * line.size
+    if drop > 1.25 * spacing * max(line.size, above.size) or abs(line.size / above.size - 1) > 0.15:
+        return True
+    if line.text[0].islower():
+        return False
+    if line.text[0] in _BULLETS or (above.bold and not line.bold and len(stack) <= _MOST_HEADING_LINES):
+        return True
+    if not _ENDS_SENTENCE.search(above.marked[-40:]):
+        return len(stack) == 1 and (above.italic or above.text.isupper()) and above.right < line.right - 4 * line.size
+    is_indented = line.left > above.left + 0.6 * line.size
+    return is_indented or line.bold or above.right < max(line.right, stack[0].right) - 8 * line.size
+
+
+def block_text(block: Block, joiner: Joiner) -> tuple[BodyParagraph, tuple[tuple[int, int], ...]]:
+    """The paragraph, and the spans of its superscripts."""
+    pieces = joiner.pieces(block.lines)
+    breaks = tuple(
+        (len(unmarked("".join(pieces[:index]))), line.page)
+        for index, (above, line) in enumerate(pairwise(block.lines), 1)
+        if line.page != above.page
+    )
+    marked = "".join(pieces)
+    spans = []
+    position = length = 0
+    for found in _SUPERSCRIPT.finditer(marked):
+        length += len(unmarked(marked[position : found.start()]))
+        spans.append((length, length + len(found[1])))
+        position, length = found.end(), spans[-1][1]
+    return BodyParagraph(unmarked(marked), block.lines[0].page, breaks), tuple(spans)

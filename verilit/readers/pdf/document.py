@@ -1,0 +1,43 @@
+"""A PDF's lines in reading order, parted into the text and its reference lists."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from verilit.core.draft import Reference
+from verilit.readers.pdf.entries import read_references
+from verilit.readers.pdf.file import read_pages
+from verilit.readers.pdf.joining import Joiner
+from verilit.readers.pdf.lines import Line, Page
+from verilit.readers.pdf.margins import remove_line_numbers, remove_running_heads
+from verilit.readers.pdf.order import reading_order, whole_lines
+from verilit.readers.pdf.reference_lists import ReferenceList, find_reference_lists
+
+
+@dataclass(slots=True)
+class Document:
+    pages: list[Page]
+    body: list[Line]  # all but the reference lists and the margins
+    lists: list[ReferenceList]
+    references: list[Reference]  # of all the lists, in order
+    joiner: Joiner
+
+    @property
+    def pages_without_text(self) -> tuple[int, ...]:
+        return tuple(number for number, page in enumerate(self.pages, 1) if not page.lines)
+
+
+def read_document(path: Path) -> Document:
+    pages = read_pages(path)
+    remove_line_numbers(pages)
+    for page in pages:
+        page.lines = whole_lines(page.lines)
+    remove_running_heads(pages)
+    for page in pages:
+        page.lines = reading_order(page.lines)
+    lines = [line for page in pages for line in page.lines]
+    lists = find_reference_lists(lines)
+    entries = [entry for found in lists for entry in found.entries]
+    listed = {line for entry in entries for line in entry} | {found.heading for found in lists}
+    joiner = Joiner(lines)
+    body = [line for line in lines if line not in listed]
+    return Document(pages, body, lists, read_references(path, entries, joiner), joiner)

@@ -1,0 +1,85 @@
+"""Opens a PDF and gets its pages' text, or says why it cannot."""
+
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from verilit.core.errors import UnreadableFile
+from verilit.readers.decoding import explaining_read_errors
+from verilit.readers.pdf.extraction import read_page
+from verilit.readers.pdf.lines import Page
+from verilit.readers.pdf.objects import recover_pages
+
+MAX_BYTES = 500 * 2**20
+MAX_PAGES = 3000
+
+_ENCRYPTED = "It is encrypted. Open it with its password in a PDF viewer, save a copy without one, and use the copy."
+_CUT_OFF = "The PDF is cut off before its end, as after an interrupted download. Download or export it again."
+_DAMAGED = "The PDF is damaged. Download or export it again."
+_SCANNED = "It has no text, only pictures of pages, as a scan does. Run OCR on it, for example with ocrmypdf."
+_GARBLED = "Its fonts do not say which letters they show, so its text is garbled. Run `ocrmypdf --force-ocr` on it."
+# pdfium must never run in two threads at once, even on different files.
+_PDFIUM = threading.Lock()
+
+
+def read_pages(path: Path) -> list[Page]:
+    is_whole = _inspect(path)
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
+            _check_length(path, len(document))
+            pages = [_read_page(document, index) for index in range(len(document))]
+    except (pypdfium2.PdfiumError, OSError) as error:
+        if getattr(error, "err_code", None) in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise UnreadableFile(path, _ENCRYPTED) from None
+        # What is left of a cut-off file would pass for the whole paper.
+        pages = recover_pages(path, MAX_PAGES) if is_whole else []
+    if not pages or not (is_whole or all(page.lines for page in pages)):
+        raise UnreadableFile(path, _DAMAGED if is_whole else _CUT_OFF)
+    _check_text(path, pages)
+    return pages
+
+
+def _inspect(path: Path) -> bool:
+    """Refuses what is no PDF, and tells whether the file has its end."""
+    with explaining_read_errors(path), path.open("rb") as file:
+        head = file.read(4096)
+        size = file.seek(0, 2)
+        file.seek(max(0, size - 4096))
+        tail = file.read()
+    if size > MAX_BYTES:
+        raise UnreadableFile(path, f"It is larger than the limit of {MAX_BYTES // 2**20} MB. Split it into parts.")
+    if not head.strip():
+        raise UnreadableFile(path, "The file is empty. Download or export it again.")
+    if b"%PDF-" not in head:
+        if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head", b"<body", b"<script")):
+            raise UnreadableFile(
+                path, "It is a web page saved as .pdf, often a login page. Download the PDF itself in a browser."
+            )
+        raise UnreadableFile(path, "It is not a PDF. Give it the ending of its real format, or export it as a PDF.")
+    return b"%%EOF" in tail
+
+
+def _check_length(path: Path, pages: int) -> None:
+    if pages > MAX_PAGES:
+        raise UnreadableFile(path, f"It has {pages:,} pages, over the limit of {MAX_PAGES:,}. Split it into parts.")
+
+
+def _read_page(document: pypdfium2.PdfDocument, index: int) -> Page:
+    try:
+        with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
+            return read_page(text_page.raw, index + 1)
+    except pypdfium2.PdfiumError:
+        return Page([])
+
+
+def _check_text(path: Path, pages: list[Page]) -> None:
+    texts = [line.text for page in pages for line in page.lines]
+    # Libraries stamp the same line on every page of a scan.
+    if not texts or (len(pages) > 2 and len(set(texts)) <= 2):
+        raise UnreadableFile(path, _SCANNED)
+    sample = "".join(texts[:: 1 + len(texts) // 100]).replace(" ", "")
+    if len(sample) > 500 and sum(map(str.isalnum, sample)) < 0.4 * len(sample):
+        raise UnreadableFile(path, _GARBLED)

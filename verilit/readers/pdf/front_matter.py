@@ -1,0 +1,201 @@
+"""Reads what a paper says of itself: title, authors, identifiers, year, abstract and keywords."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from verilit.core.identifiers import arxiv_year, find_arxiv_id, find_doi
+from verilit.core.text import squash
+from verilit.core.work import Work
+from verilit.readers.pdf.body import Block
+from verilit.readers.pdf.document import Document
+from verilit.readers.pdf.joining import Joiner
+from verilit.readers.pdf.lines import Line, unmarked
+from verilit.readers.pdf.objects import Metadata
+from verilit.readers.pdf.title import find_authors, find_title
+
+_COVER_SHEET = re.compile(
+    r"See discussions, stats|HAL is a multi-disciplinary|JSTOR is a not-for-profit|Terms & Conditions of access and use"
+)
+_ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+ ")
+_OF_THIS_PAPER = re.compile(r"cit(?:ation|e this|e as)|ACM Reference|©|copyright|published|accepted|received", re.I)
+_OF_SOMETHING_ELSE = re.compile(
+    r"data|code|software|archiv|supplement|reposit|erratum|correct(?:ion|ed)|related|comment on|reply to|version of|see ",
+    re.I,
+)
+_TEMPLATE_DOI = re.compile(r"n{5}|x{4}|/1122445\.1122456|\.doi$|/0{5}")
+_YEAR = r"((?:19[4-9]|20\d)\d)(?![\d/])"
+_YEAR_CLUES = [
+    re.compile(clue, re.I)
+    for clue in (
+        rf"(?:published|available online)\b[\w :,]{{0,30}}?\b{_YEAR}",
+        rf"(?:©|copyright|c ?⃝|⃝ ?c)[^\d\n]{{0,30}}{_YEAR}",
+        rf"(?:proceedings|conference|workshop|\bvol(?:ume)?\b)[^\n]{{0,100}}?\b{_YEAR}",
+        rf"accepted\b[\w :,]{{0,30}}?\b{_YEAR}",
+        rf"(?m)^\(?(?:dated: |draft version )?(?:\d\d? )?[a-z]{{3,9}} (?:\d\d?, )?{_YEAR}\)?$",
+    )
+]
+_ABSTRACT = re.compile(
+    r"(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|SUMMARY|Summary|\[?摘 ?要\]?)(?![a-z])[\s.:：—–-]*"
+)
+_KEYWORDS = re.compile(
+    r"(?:(?:Additional )?Key ?[Ww]ords?(?: and [Pp]hrases)?|K ?E ?Y ?W ?O ?R ?D ?S|Index Terms|INDEX TERMS|Subject headings"
+    r"|\[?关键词\]?)(?![a-z])[\s.:：—–-]*"
+)
+_AFTER_ABSTRACT = re.compile(
+    rf"{_KEYWORDS.pattern}|CCS Concepts|Categories and Subject|ACM Reference|PACS|JEL |©|Copyright|DOI\b|(?:1|I)\.? I[Nn]"
+)
+_PART_OF_ABSTRACT = re.compile(
+    r"(?:background|aims?|objectives?|purpose|methods?|results?|conclusions?|findings)\b", re.I
+)
+_LONGEST_ABSTRACT = 4000
+
+
+def read_front_matter(document: Document, blocks: list[Block], metadata: Metadata) -> tuple[Work, str]:
+    """The work, and the text of the page that has its title."""
+    number = _title_page(document)
+    page = document.pages[number - 1]
+    first_page = "\n".join(line.text for line in page.lines + page.margins)
+    lines = [line for line in document.body if line.page == number]
+    title, title_lines = find_title(lines, metadata["title"], document.joiner)
+    opening = [block for block in blocks if number <= block.lines[0].page <= number + 4]
+    texts = [unmarked(document.joiner.join(block.lines)) for block in opening]
+    stamps = [line.text for line in page.margins + page.lines if _ARXIV_STAMP.match(line.text + " ")]
+    work = Work(
+        title=title,
+        authors=find_authors(lines, title_lines, metadata["author"]),
+        doi=_own_doi(document, number, opening, metadata),
+        arxiv_id=find_arxiv_id(stamps[0]) if stamps else None,
+        abstract=_abstract(opening, texts) or _unlabelled_abstract(opening, texts, title_lines),
+        keywords=_keywords(opening, document.joiner, metadata),
+    )
+    heads = "\n".join(line.text for other in document.pages[:3] for line in other.margins)
+    work.year = _year(first_page, heads, work.arxiv_id)
+    return work, first_page
+
+
+def _title_page(document: Document) -> int:
+    with_text = [number for number, page in enumerate(document.pages, 1) if page.lines]
+    if len(with_text) > 1 and any(_COVER_SHEET.search(line.text) for line in document.pages[with_text[0] - 1].lines):
+        return with_text[1]
+    return with_text[0] if with_text else 1
+
+
+def _own_doi(document: Document, number: int, blocks: list[Block], metadata: Metadata) -> str | None:
+    votes: Counter[str] = Counter()
+    for value in metadata["doi"] + metadata["subject"] + metadata["wps-articledoi"]:
+        votes[find_doi(value) or ""] += 5
+    for page in document.pages[: number + 2]:
+        for line in page.margins:
+            votes[find_doi(line.text) or ""] += 2
+    votes.update(_declared_dois([block for block in blocks if block.lines[0].page == number], document.joiner))
+    cited = {reference.work.doi for reference in document.references}
+    return next(
+        (doi for doi, _ in votes.most_common() if doi and doi not in cited and not _TEMPLATE_DOI.search(doi)), None
+    )
+
+
+def _declared_dois(blocks: list[Block], joiner: Joiner) -> Iterator[str]:
+    """DOIs that stand alone or in the imprint. One in a sentence or a footnote is another work's."""
+    before = ""
+    for block in blocks:
+        pieces = joiner.pieces(block.lines)
+        for index, line in enumerate(block.lines):
+            if "10." in line.text and (doi := find_doi(unmarked("".join(pieces[index : index + 3])))):
+                label = line.text[: line.text.find("10.")]
+                context = "".join(pieces[max(0, index - 8) : index]) + label
+                is_alone = re.fullmatch(r"(?:doi|digitalobjectidentifier)?(?:https?(?:dx)?doiorg)?", squash(label))
+                near = (block.lines[index - 1].text if index else before) + label
+                if (
+                    (is_alone or _OF_THIS_PAPER.search(context))
+                    and not _OF_SOMETHING_ELSE.search(near[-60:])
+                    and doi[:7] in line.text
+                ):
+                    yield doi
+        before = block.lines[-1].text if len(block.lines[-1].text) < 40 else ""
+
+
+def _year(first_page: str, heads: str, arxiv_id: str | None) -> int | None:
+    """A file's own date is not used: it is often the day of the download."""
+    for clue in _YEAR_CLUES[:2]:
+        if found := clue.search(first_page):
+            return int(found[1])
+    if arxiv_id:
+        return arxiv_year(arxiv_id)
+    found = re.search(rf"(?<![\w./–-]){_YEAR}(?![–-])", re.sub(r"(?im)^.*download.*$", "", heads))
+    found = found or next(filter(None, (clue.search(first_page) for clue in _YEAR_CLUES[2:])), None)
+    return int(found[1]) if found else None
+
+
+def _abstract(blocks: list[Block], texts: list[str]) -> str | None:
+    for index, text in enumerate(texts):
+        if (label := _ABSTRACT.match(text)) and (
+            label[0][0] not in "S" or blocks[index].lines[0].page == blocks[0].lines[0].page
+        ):
+            parts = [(blocks[index], text[label.end() :])] if text[label.end() :] else []
+            for block, following in zip(blocks[index + 1 :], texts[index + 1 :], strict=True):
+                if parts and _ends_abstract(parts[0][0].lines[-1], parts[-1][0].lines[-1], block, following):
+                    break
+                if parts or len(following) > 80 and not _KEYWORDS.match(following):
+                    parts.append((block, following))
+            abstract = _cut(" ".join(part for _, part in parts))
+            if len(abstract) > 40:
+                return abstract
+    return None
+
+
+def _ends_abstract(first: Line, last: Line, block: Block, text: str) -> bool:
+    if (
+        _PART_OF_ABSTRACT.match(text)
+        and block.lines[-1].is_sized(first.size)
+        and (len(text) > 80 or last.page == block.lines[0].page and block.lines[0].y - last.y < 2.2 * first.size)
+    ):
+        return False
+    drop = block.lines[0].drop_from(last)
+    is_same_type = block.lines[-1].is_sized(first.size) and not block.is_heading
+    return not is_same_type or _AFTER_ABSTRACT.match(text) is not None or not drop or drop > 2.6 * first.size
+
+
+def _cut(abstract: str) -> str:
+    end = re.search(rf"(?<=[.。]) ?(?:{_AFTER_ABSTRACT.pattern})", abstract)
+    return abstract[: min(end.start() if end else len(abstract), _LONGEST_ABSTRACT)].strip()
+
+
+def _unlabelled_abstract(blocks: list[Block], texts: list[str], title: list[Line]) -> str | None:
+    """The first real paragraph under the title, if it is set differently from the text that follows."""
+    if not title:
+        return None
+    prose = [
+        (block, text)
+        for block, text in zip(blocks, texts, strict=True)
+        if len(text) > 250
+        and sum(word.islower() for word in text.split()) > 0.65 * text.count(" ")
+        and (block.lines[0].page > title[0].page or block.lines[0].y > title[0].y)
+        and not re.search("Creative Commons|©|[Cc]opyright", text[:300])
+    ]
+    if len(prose) < 2 or prose[0][0].lines[0].page != title[0].page:
+        return None
+    own, body = prose[0][0].lines[1:] or prose[0][0].lines, prose[-1][0].lines[1:] or prose[-1][0].lines
+    width, body_width = (max(line.right - line.left for line in lines) for lines in (own, body))
+    is_set_apart = abs(own[0].size - body[0].size) > 0.3 or own[0].bold or abs(width - body_width) > 20
+    return _cut(prose[0][1]) if is_set_apart else None
+
+
+def _keywords(blocks: list[Block], joiner: Joiner, metadata: Metadata) -> tuple[str, ...]:
+    text = _printed_keywords(blocks, joiner) or next(iter(metadata["keywords"]), "")
+    separator = "[;；·•|]" if re.search("[;；·•|]", text) else r"[,，]| \. | [–—] "
+    keywords = (keyword.strip(' .。"') for keyword in re.split(separator, text))
+    return tuple(dict.fromkeys(keyword for keyword in keywords if 1 < len(keyword) <= 80))
+
+
+def _printed_keywords(blocks: list[Block], joiner: Joiner) -> str | None:
+    for block, following in zip(blocks, [*blocks[1:], Block([])], strict=False):
+        for index, line in enumerate(block.lines):
+            if label := _KEYWORDS.match(line.text):
+                lines = block.lines[index:]
+                if label.end() == len(line.text):
+                    lines = lines[1:] or following.lines
+                    if not any(mark in line.text for line in lines for mark in ",;·"):
+                        return "; ".join(line.text for line in lines[:12])  # one a line
+                return _KEYWORDS.sub("", unmarked(joiner.join(lines[:8])), count=1)
+    return None

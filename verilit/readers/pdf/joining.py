@@ -1,0 +1,94 @@
+"""Joins lines into running text, mending words and addresses that the line ends broke."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from verilit.core.text import has_cjk
+from verilit.readers.pdf.lines import RAISE, Line
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_HYPHENS = "-‐"
+_PREFIXES = frozenset({"self", "non", "well", "cross", "half", "quasi", "semi", "high", "low", "large", "long"})
+_SUFFIXES = frozenset({"based", "aware", "driven", "specific", "scale", "level", "free", "like", "related", "induced"})
+_ADDRESS = re.compile(r"https?:|ftp:|www\.|doi\.org|\b10\.\d{4,9}/|doi:10\.|^10\.\d{4,9}$", re.I)
+_DOI = re.compile(r"doi\.org|doi:|^10\.", re.I)
+_NEXT_FIELD = re.compile(r"(?:doi|arxiv|url|pmid|pmcid|is[bs]n|accessed|retrieved|visited)\b(?!\.org|\.\d)", re.I)
+_YEAR = re.compile(r"(?:19|20)\d\d[a-z]?[.,]?")
+
+
+class Joiner:
+    """Decides on each hyphen by how the same document spells the word elsewhere."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        text = "\n".join(line.text for line in lines).lower()
+        whole = re.sub(r"-\n\S+", "\0", text).split()
+        self._words = {word.strip(".,;:()[]“”\"'?!") for word in set(whole)}
+
+    def join(self, lines: Sequence[Line]) -> str:
+        """With the superscripts still marked."""
+        return "".join(self.pieces(lines))
+
+    def pieces(self, lines: Sequence[Line]) -> list[str]:
+        """What each line adds to the running text."""
+        pieces = [line.marked for line in lines]
+        tail = ""
+        for index, line in enumerate(lines[:-1]):
+            start, space, word = line.marked.rpartition(" ")
+            tail = word if space else tail[-300:] + word
+            head = lines[index + 1].marked.partition(" ")[0]
+            if self._is_soft_hyphen(tail, head):
+                pieces[index], tail = pieces[index][:-1], tail[:-1]
+            elif not _runs_on(start[-5:], tail, head):
+                pieces[index] += " "
+                tail = ""
+        return pieces
+
+    def _is_soft_hyphen(self, tail: str, head: str) -> bool:
+        if tail[-1] not in _HYPHENS or not tail[-2:-1].isalpha() or _ADDRESS.search(tail):
+            return False
+        if not (following := _WORD.match(head)) or not (words := _WORD.findall(tail[-60:])):
+            return False
+        before, after = words[-1], following[0]
+        if after[0].isupper() and not (before.isupper() and after.isupper()):
+            return (before + after).lower() in self._words
+        before, after = before.lower(), after.lower()
+        if f"{before}-{after}" in self._words:
+            return False
+        stem, ending = before.rpartition("-")[2], after.partition("-")[0]
+        if stem + ending in self._words or before + after in self._words:
+            return True
+        are_words = min(len(stem), len(ending)) >= 4 and stem in self._words and ending in self._words
+        return not (
+            are_words or stem in _PREFIXES or ending in _SUFFIXES or stem in ("of", "the", "to") and "-" in before
+        )
+
+
+def _runs_on(before: str, tail: str, head: str) -> bool:
+    """Whether the first word of a line follows the last word of the line above without a space."""
+    if _ADDRESS.search(tail) or (tail == "10." and "doi" in before.lower()):
+        return _continues_address(tail, head)
+    if tail[-1] in _HYPHENS + "–—/" and len(tail) > 1:
+        return head not in ("and", "or")
+    if tail in ("http", "https"):
+        return head.startswith(":")
+    return head[0] == RAISE and tail[-1].isalpha() or has_cjk(tail[-1]) and has_cjk(head[0])
+
+
+def _continues_address(tail: str, head: str) -> bool:
+    if _NEXT_FIELD.match(head.lstrip("([")) or head.startswith(("http", "[")):
+        return False
+    if tail[-1] in "-‐_=:(#~%?&" or tail.endswith("//") or head[0] in "./_-#?=&%":
+        return True
+    is_doi = _DOI.search(tail) is not None
+    if is_doi and not re.search(r"10\.\d{4,9}/.", tail):
+        return True
+    if tail[-1] in ",;" or (head[0] == "(" and not re.match(r"\(\d\d\)\d", head)):
+        return False
+    if _YEAR.fullmatch(head) and not is_doi:
+        return False
+    word = head.rstrip(".,;:)")
+    if word.isalpha():
+        return (
+            word.islower() and (tail[-1] in "./" or head[-1] == ".") and word not in ("and", "in", "on", "for", "last")
+        )
+    return any(character.isdigit() or character in "/._" for character in word)

@@ -1,0 +1,56 @@
+"""Lines of text with their place on the page."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+# Noncharacters, which no text holds, bracket a superscript in `Line.marked`.
+RAISE = "\ufdd0"
+LOWER = "\ufdd1"
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Lengths are in points, and `y` is the baseline, growing down the page."""
+
+    marked: str
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool = False  # from end to end
+    italic: bool = False
+    glued: bool = False  # cut from the line before it, since one of the two may be a line number
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.text = unmarked(self.marked)
+
+    def is_sized(self, size: float) -> bool:
+        return abs(self.size - size) <= 0.06 * size
+
+    def drop_from(self, above: "Line") -> float | None:
+        """How far this line is below the other, if it is below it in the same column."""
+        slack = 2 * self.size
+        if self.page == above.page and self.left < above.right + slack and above.left < self.right:
+            return self.y - above.y if self.y - above.y > 0.3 * self.size else None
+        return None
+
+
+@dataclass(slots=True)
+class Page:
+    lines: list[Line]
+    margins: list[Line] = field(default_factory=list)  # running heads and feet, and text that runs sideways
+
+
+def unmarked(marked: str) -> str:
+    return marked.replace(RAISE, "").replace(LOWER, "")
+
+
+def usual_size(lines: Iterable[Line]) -> float:
+    """The size of type that most of the text has."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)

@@ -1,0 +1,196 @@
+"""The ways in which a list shows where its entries start: labels, indents, spacing or nothing."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+from typing import Protocol
+
+from verilit.readers.pdf.lines import LOWER, RAISE, Line
+from verilit.readers.printed.headings import looks_like_reference
+
+_NUMBER_FORMS = [
+    re.compile(form)
+    for form in (
+        r"[\[［] ?(?:[A-Z]{0,2})(\d{1,4}) ?[\]］]",
+        r"\((\d{1,3})\)",
+        r"S?(\d{1,4}) ?[.．](?!\d\S)",
+        r"(\d{1,4})\)",
+        rf"{RAISE}(\d{{1,4}}){LOWER}",
+        r"(\d{1,3})(?: |(?=[A-Z][a-z.]))",
+    )
+]
+_KEY = re.compile(
+    r"\[(?!Online|Accessed|Internet|CrossRef|PubMed|cited|[A-Z]{1,2}(?:/OL)?\]\.)[^\[\]]{2,60}\](?![.,])|[•●▪] "
+)
+_ENDS_ENTRY = re.compile(r"(?:[.\])\d]|https?://\S+|\b10\.\d{4}\S+)$")
+_ENDS_WITH_INITIAL = re.compile(r"\b[A-Z]\.$")
+_DATE = re.compile(r"(?:1[6-9]|20)\d\d|n\.d\.|[Ii]n press")
+_NAME = re.compile(
+    r"(?:(?:v[ao]n|d[aeiou]|der) )*[^\W\d_a-z][\w'’-]+(?: [A-Z][\w'’-]+)?(?:,? [A-Z]{1,3}\b|, [A-Z]\w+[.,]| et al)"
+    r"|(?:[A-Z]\.[ -]?)+[A-Z]\w|[A-Z][\w-]+(?: [A-Z]\.)* [A-Z][\w-]+(?:, [A-Z]| and [A-Z]|\. \d{4})|[^.]{3,80}\.? \(\d{4}"
+)
+
+
+class ListStyle(Protocol):
+    def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
+        """Which lines of a stack start an entry. `entry` is the list's latest so far."""
+
+    def continues(self, line: Line, entry: Sequence[Line]) -> bool:
+        """Whether the first line of a stack, which starts no entry, belongs to the latest one."""
+
+
+def label_number(line: Line) -> tuple[re.Pattern[str], int] | None:
+    """The form and the value of the number that opens a line."""
+    if line.text[0].isdigit() or line.text[0] in "[［(S":
+        for form in _NUMBER_FORMS:
+            if found := form.match(line.marked):
+                return form, int(found[1])
+    return None
+
+
+def detect_style(sample: Sequence[Line], lines: Sequence[Line]) -> ListStyle:
+    """`sample` is the start of the list, and `lines` is all that may belong to it."""
+    first = sample[0]
+    if (label := label_number(first)) and label[1] < 1500:
+        return Numbered(label[0], label[1])
+    if _KEY.match(first.text):
+        return Keyed()
+    for above, line in pairwise(sample):
+        if line.drop_from(above) and 0.4 * first.size < abs(line.left - above.left) < 6 * first.size:
+            return Indented(line.left - above.left, first, lines)
+    drops = sorted(drop for above, line in pairwise(sample) if (drop := line.drop_from(above)))
+    if drops and drops[-1 - len(drops) // 8] > 1.15 * drops[len(drops) // 10]:
+        return Spaced(1.1 * drops[len(drops) // 10])
+    return Spaced(None)
+
+
+def is_finished(entry: Sequence[Line]) -> bool:
+    last = entry[-1].text
+    return bool(
+        _ENDS_ENTRY.search(last[-200:])
+        and not _ENDS_WITH_INITIAL.search(last[-3:])
+        and any(_DATE.search(line.text) for line in entry)
+    )
+
+
+class _Labelled:
+    """Remembers how far continuation lines are indented, to know them in the next column."""
+
+    def __init__(self) -> None:
+        self._indents: set[int] = set()
+
+    def _note_indents(self, run: Sequence[Line], starts: list[int]) -> list[int]:
+        for start in starts:
+            if start + 1 < len(run) and start + 1 not in starts and run[start + 1].left > run[start].left + 3:
+                self._indents.add(round(run[start + 1].left))
+        return starts
+
+    def _is_indented(self, line: Line) -> bool:
+        return any(round(line.left) + slack in self._indents for slack in (-1, 0, 1))
+
+    def continues(self, line: Line, entry: Sequence[Line]) -> bool:
+        return self._is_indented(line) or not is_finished(entry)
+
+
+class Numbered(_Labelled):
+    def __init__(self, form: re.Pattern[str], first: int) -> None:
+        super().__init__()
+        self._form = form
+        self._first = first
+
+    def _number(self, line: Line) -> int | None:
+        found = self._form.match(line.marked) or self._form.match(line.text)
+        return int(found[1]) if found else None
+
+    def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
+        last = (self._number(entry[0]) or 0) if entry else self._first - 1
+        numbered = [(index, number) for index, line in enumerate(run) if (number := self._number(line)) is not None]
+        starts: list[int] = []
+        for place, (index, number) in enumerate(numbered):
+            ahead = numbered[place + 1 : place + 4]
+            # A wrapped line may open with a volume or a page, and an author may skip or repeat a number.
+            is_aligned = not starts or abs(run[index].left - run[starts[-1]].left) < 0.75 * run[index].size
+            if number == last + 1:
+                is_start = is_aligned or all(later != number for _, later in ahead)
+            elif ahead and ahead[0][1] == number + 1:
+                is_start = is_aligned and (bool(starts) or last < number < last + 30)
+            else:
+                is_start = is_aligned and bool(starts) and last <= number <= last + 3
+            if is_start and (number == last + 1 or all(later != last + 1 for _, later in ahead)):
+                starts.append(index)
+                last = number
+        return self._note_indents(run, starts)
+
+
+class Keyed(_Labelled):
+    def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
+        keyed = [index for index, line in enumerate(run) if _KEY.match(line.text)]
+        return self._note_indents(run, keyed)
+
+
+class Indented:
+    """A hanging indent or, if the indent is negative, an indented first line."""
+
+    def __init__(self, indent: float, first: Line, lines: Sequence[Line]) -> None:
+        self._indent = indent
+        self._slack = min(0.45 * abs(indent), 0.5 * first.size)
+        self._margins = {first.page: {round(first.left)}}
+        for above, line in pairwise(lines):
+            if abs(abs(line.left - above.left) - abs(indent)) < self._slack / 2 and line.drop_from(above):
+                left = (min if indent > 0 else max)(line.left, above.left)
+                self._margins.setdefault(line.page, set()).add(round(left))
+
+    def _is_at_margin(self, line: Line) -> bool | None:
+        """Facing pages may have different margins, so a page's own count first."""
+        for page in (line.page, line.page - 2, line.page + 2, line.page - 1, line.page + 1):
+            for offset, answer in ((0.0, True), (self._indent, False)):
+                if any(abs(line.left - offset - margin) < self._slack for margin in self._margins.get(page, ())):
+                    return answer
+        return None
+
+    def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
+        is_start = self._is_at_margin(run[0])
+        if is_start is None:
+            is_start = is_finished(entry) and _NAME.match(run[0].text) is not None
+        starts = [0] * is_start
+        for index, (above, line) in enumerate(pairwise(run), 1):
+            if abs(line.left - above.left) > self._slack:
+                is_start = (line.left - above.left) * self._indent < 0
+            if is_start:
+                starts.append(index)
+        return starts
+
+    def continues(self, line: Line, entry: Sequence[Line]) -> bool:
+        return self._is_at_margin(line) is False or not is_finished(entry)
+
+
+class Spaced:
+    """Flush-left entries: parted by more space than `drop` or, without one, by their wording alone."""
+
+    def __init__(self, drop: float | None) -> None:
+        self._drop = drop
+
+    def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
+        starts = [0] if not entry or self._reads_as_start(run[:3], entry, is_short=False) else []
+        right = median(sorted(line.right for line in run)[-5:])
+        for index, (above, line) in enumerate(pairwise(run), 1):
+            if self._drop:
+                is_start = line.y - above.y > self._drop
+            else:
+                room = (right - above.right) / (0.5 * line.size)
+                is_short = room > len(line.text.partition(" ")[0]) + 4
+                so_far = run[starts[-1] : index] if starts else [*entry, *run[:index]]
+                is_start = self._reads_as_start(run[index : index + 3], so_far, is_short=is_short)
+            if is_start:
+                starts.append(index)
+        return starts
+
+    def _reads_as_start(self, lines: Sequence[Line], entry: Sequence[Line], *, is_short: bool) -> bool:
+        text = " ".join(line.text for line in lines)
+        if is_short:
+            return _NAME.match(text) is not None or is_finished(entry) and not text.startswith(("http", "doi", "DOI"))
+        return is_finished(entry) and _NAME.match(text) is not None and looks_like_reference(text)
+
+    def continues(self, line: Line, entry: Sequence[Line]) -> bool:
+        return not is_finished(entry) or line.text[0].islower() or line.text[0].isdigit()

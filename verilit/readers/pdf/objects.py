@@ -1,0 +1,108 @@
+"""What pypdf reads: metadata, links, and the text of a file that pdfium refuses.
+
+On damaged files pypdf raises errors of every kind. None of them may cost the text that pdfium has read.
+"""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from verilit.core.identifiers import find_doi
+from verilit.core.text import clean, tidy
+from verilit.readers.pdf.lines import Line, Page
+
+if TYPE_CHECKING:
+    from pypdf import PdfReader
+
+# Without a handler, Python prints pypdf's remarks on files that it reads all the same.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+_XMP_FIELDS = {"title": "title", "creator": "author", "subject": "keywords", "doi": "doi", "identifier": "doi"}
+
+
+@dataclass(slots=True)
+class Metadata:
+    """Every value that the file gives for a field, XMP's first. Any of them may be junk."""
+
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, name: str, value: object) -> None:
+        if isinstance(value, str) and (text := clean(value[:5000])):
+            self.values.setdefault(name, []).append(text)
+
+    def __getitem__(self, name: str) -> list[str]:
+        return self.values.get(name, [])
+
+
+class DoiLink(NamedTuple):
+    """Measured as a `Line` is."""
+
+    doi: str
+    page: int
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator["PdfReader"]:
+    from pypdf import PdfReader
+
+    with path.open("rb") as file:
+        yield PdfReader(file)
+
+
+def read_metadata(path: Path) -> Metadata:
+    metadata = Metadata()
+    with suppress(Exception), _opened(path) as reader:
+        with suppress(Exception):
+            _add_xmp(metadata, reader)
+        for name, value in (reader.metadata or {}).items():
+            metadata.add(name.lstrip("/").lower(), value.get_object())
+    return metadata
+
+
+def _add_xmp(metadata: Metadata, reader: "PdfReader") -> None:
+    xmp = reader.xmp_metadata
+    for description in xmp.rdf_root.childNodes if xmp else ():
+        for element in description.childNodes:
+            if name := _XMP_FIELDS.get(element.localName or ""):
+                values = list(_texts(element))
+                metadata.add(name, "; ".join(values if name in ("author", "keywords") else values[:1]))
+
+
+def _texts(node: Any) -> Iterator[str]:
+    for child in node.childNodes:
+        if child.nodeType == child.TEXT_NODE and child.data.strip():
+            yield child.data
+        yield from _texts(child)
+
+
+def read_doi_links(path: Path, pages: Iterable[int]) -> list[DoiLink]:
+    links: list[DoiLink] = []
+    with suppress(Exception), _opened(path) as reader:
+        for page in pages:
+            for annotation in reader.pages[page - 1].annotations or ():
+                with suppress(Exception):
+                    link = annotation.get_object()
+                    if "/A" in link and (doi := find_doi(str(link["/A"]["/URI"]))):
+                        x0, y0, x1, y1 = map(float, link["/Rect"])
+                        links.append(DoiLink(doi, page, min(x0, x1), max(x0, x1), -max(y0, y1), -min(y0, y1)))
+    return links
+
+
+def recover_pages(path: Path, most: int) -> list[Page]:
+    """All the pages or none. pypdf gives no reliable places, so the lines are stacked evenly."""
+    with suppress(Exception), _opened(path) as reader:
+        if len(reader.pages) <= most:
+            return [_stacked(page.extract_text(), number) for number, page in enumerate(reader.pages, 1)]
+    return []
+
+
+def _stacked(text: str, page: int) -> Page:
+    texts = filter(None, map(tidy, text.splitlines()))
+    return Page([Line(line, page, 0, 5.0 * len(line), 12.0 * row, 10.0) for row, line in enumerate(texts)])
