@@ -1,0 +1,98 @@
+"""Joins the keys that a draft cites to the entries of its bibliographies."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz import fuzz, process
+
+from verilit.core.draft import Draft, Problem, Reference
+from verilit.core.text import plural, shorten
+from verilit.readers.prose import Marker, Prose
+
+EVERY_KEY = "*"
+
+_MAX_SUGGESTIONS = 200
+_UNUSED_NAMED = 10
+
+
+@dataclass(slots=True)
+class Entries:
+    """What a draft can cite. Of two entries with one key the first counts, as in BibTeX."""
+
+    missing: list[Problem] = field(default_factory=list)  # bibliographies that are named but cannot be had
+    strings: dict[str, str] = field(default_factory=dict)  # BibTeX's @string, which one file defines for the next
+    _listed: list[Reference] = field(default_factory=list)
+    _problems: list[Problem] = field(default_factory=list)
+    _by_key: dict[str, Reference] = field(default_factory=dict)
+    _by_other_name: dict[str, Reference] = field(default_factory=dict)
+
+    def add(self, bibliography: Draft) -> None:
+        self._listed += bibliography.references
+        self._problems += bibliography.problems
+        for reference in bibliography.references:
+            self._by_key.setdefault(reference.key, reference)
+            for name in (reference.key, *reference.aliases):
+                self._by_other_name.setdefault(name.casefold(), reference)
+
+    def find(self, key: str) -> Reference | None:
+        return self._by_key.get(key) or self._by_other_name.get(key.casefold())
+
+    def undefined(self, markers: Iterable[Marker]) -> dict[str, Marker]:
+        """Each key that no entry has, with its first marker."""
+        undefined: dict[str, Marker] = {}
+        for marker in markers:
+            for key in marker.keys:
+                if key != EVERY_KEY and not marker.tentative and not self.find(key):
+                    undefined.setdefault(key, marker)
+        return undefined
+
+    def draft_of(self, prose: Prose) -> Draft:
+        """The cited works in order of first citation, their citations, and the problems that bear on them."""
+        keys = [key for marker in prose.markers for key in marker.keys]
+        if EVERY_KEY in keys:
+            keys += self._by_key
+        cited = {reference.key: reference for reference in map(self.find, keys) if reference}
+        undefined = self.undefined(prose.markers)
+        is_incomplete = bool(undefined) or (EVERY_KEY in keys and not cited)
+        problems = [
+            *(problem if is_incomplete else replace(problem, severity="note") for problem in self.missing),
+            *self._problems_bearing_on(cited, anything=is_incomplete or EVERY_KEY in keys),
+            *self._report_undefined(undefined),
+            *self._report_unused(cited),
+        ]
+        return Draft(list(cited.values()), prose.citations(self.find), problems)
+
+    def _problems_bearing_on(self, cited: dict[str, Reference], *, anything: bool) -> Iterator[Problem]:
+        """Those of cited entries; with `anything`, also those outside every entry, which may have hidden one."""
+        lines = {(problem.file, problem.line) for problem in self._problems}
+        owners: dict[tuple[str, int | None], list[str]] = {}
+        for entry in self._listed if lines else ():
+            for line in range(entry.line, entry.line + entry.raw.count("\n") + 1) if entry.line else ():
+                if (entry.file, line) in lines:
+                    owners.setdefault((entry.file, line), []).append(entry.key)
+        for problem in dict.fromkeys(self._problems):
+            keys = owners.get((problem.file, problem.line))
+            if any(key in cited for key in keys) if keys else anything:
+                yield problem
+
+    def _report_undefined(self, undefined: dict[str, Marker]) -> Iterator[Problem]:
+        if undefined and not self._by_key:
+            key, first = next(iter(undefined.items()))
+            message = f"The draft cites {plural(len(undefined), 'key')}, such as “{key}”, but no bibliography was read."
+            yield Problem(first.file, first.line, f"{message} Name one with --bib.")
+            return
+        known = list(self._by_key)
+        for count, (key, marker) in enumerate(undefined.items()):
+            near = count < _MAX_SUGGESTIONS and process.extractOne(
+                key, known, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=75
+            )
+            remedy = f"Did you mean “{near[0]}”?" if near else "Add its entry, or correct the key."
+            yield Problem(marker.file, marker.line, f"No bibliography has the key “{shorten(key, 80)}”. {remedy}")
+
+    def _report_unused(self, cited: dict[str, Reference]) -> Iterator[Problem]:
+        unused = [reference for key, reference in self._by_key.items() if key not in cited]
+        if unused:
+            named = ", ".join(reference.key for reference in unused[:_UNUSED_NAMED])
+            rest = f" and {len(unused) - _UNUSED_NAMED:,} more" if len(unused) > _UNUSED_NAMED else ""
+            count = plural(len(unused), "entry is", "entries are")
+            yield Problem(unused[0].file, None, f"{count} not cited, and so not checked: {named}{rest}.", "note")

@@ -1,0 +1,1 @@
+"""Reads LaTeX drafts without running TeX."""

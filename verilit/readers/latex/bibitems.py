@@ -1,0 +1,73 @@
+"""Turns the items of a `thebibliography` into references."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from verilit.core.draft import Reference
+from verilit.core.identifiers import find_arxiv_id, find_doi
+from verilit.core.names import parse_name, strip_et_al
+from verilit.core.text import tidy
+from verilit.core.work import Kind, Work
+from verilit.readers.printed.references import PrintedItem, printed_references
+
+_NOT_A_TITLE = re.compile(r"^(?:In |URL |arXiv)|https?:|doi:|\d\s*[:,(]\s*\d|, (?:\w+\.? )?\d{4}[a-z]?$")
+_AFTER_A_BOOK_TITLE = re.compile(r", (?:volume|vol\.|chapter|pages?|pp\.) \d.*| \(\w+ ed\.\)$")
+
+
+@dataclass(slots=True)
+class Bibitem:
+    key: str
+    file: str
+    line: int
+    blocks: list[str] = field(default_factory=list)  # its text, cut at each \newblock
+    fields: dict[str, list[str]] = field(default_factory=dict)  # from \bibinfo
+    links: list[str] = field(default_factory=list)
+
+
+def references_of(items: list[Bibitem]) -> list[Reference]:
+    references = []
+    for file, group in groupby(items, key=lambda item: item.file):
+        own = list(group)
+        printed = [PrintedItem(_text(" ".join(item.blocks)), item.line, key=item.key) for item in own]
+        for item, reference in zip(own, printed_references(printed, file), strict=True):
+            references.append(replace(reference, key=item.key, work=_with_markup(reference.work, item)))
+    return references
+
+
+def _text(text: str) -> str:
+    return re.sub(r" (?=[,.;:](?: |$))", "", tidy(text))
+
+
+def _with_markup(guessed: Work, item: Bibitem) -> Work:
+    """What the style marked up outranks what was guessed from the text."""
+    fields = {name: value for name, values in item.fields.items() if values and (value := _text(values[0]))}
+    links = " ".join(item.links)
+    work = replace(
+        guessed,
+        title=fields.get("title", "").strip("“”,. ") or _unmarked_title(guessed, item, fields),
+        venue=fields.get("journal") or fields.get("booktitle") or guessed.venue,
+        volume=fields.get("volume", guessed.volume),
+        issue=fields.get("number", guessed.issue),
+        pages=fields.get("pages", guessed.pages),
+        publisher=fields.get("publisher", guessed.publisher),
+        doi=guessed.doi or find_doi(links),
+        arxiv_id=guessed.arxiv_id or find_arxiv_id(links),
+    )
+    if year := re.search(r"\d{4}", fields.get("year", "")):
+        work.year = int(year[0])
+    if "journal" in fields and work.kind is Kind.OTHER:
+        work.kind = Kind.ARTICLE
+    if names := [name for text in item.fields.get("author", ()) if (name := strip_et_al(_text(text))[0])]:
+        work.authors = tuple(map(parse_name, names))
+    return work
+
+
+def _unmarked_title(guessed: Work, item: Bibitem, fields: dict[str, str]) -> str | None:
+    if "journal" in fields and "author" in fields:
+        return None  # a style that marks up its fields, and prints no titles
+    blocks = [text for block in item.blocks if (text := _text(block))]
+    if len(blocks) < 3:
+        return guessed.title
+    title = _AFTER_A_BOOK_TITLE.sub("", blocks[1].rstrip(".,")).strip("“”,. ")
+    return guessed.title if _NOT_A_TITLE.search(title) or not title else title

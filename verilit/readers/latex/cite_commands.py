@@ -1,0 +1,63 @@
+"""The citation commands of LaTeX, natbib, biblatex, apacite, REVTeX, harvard and chicago."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from verilit.readers.latex.tokens import Token, TokenStream
+from verilit.readers.prose import Form, Marker
+
+_FORMS: dict[Form, str] = {
+    "silent": "nocite|nocitemeta",
+    "author": "(?:full|short|mask)?cite(?:full)?author(?:np)?|citeauthort|citetitle",
+    "year": "(?:mask)?cite(?:year|date)(?:par|np)?",
+    "narrative": "citet(?:alias)?|(?:text|t|avol|tvol)cites?|(?:full|short|mask)?cite[an]|newcite|namecite|citeasnoun"
+    "|possessivecite|citepos+|textcquote",
+    "aside": "citep(?:alias)?|(?:paren|auto|foot|smart|super|pvol|fvol|svol|note|pnote|fnote)cites?|footcitetexts?"
+    "|footfullcite|citeaffixed|upcite|blockcquote",
+    "either": "cites?|citeal[tp]|citenum|citen?p|(?:online|full|short|vol|mask|in?line)cite(?:np)?|citeonline|citeurl"
+    "|bibentry",
+}
+_PATTERNS = {form: re.compile(rf"\\(?:{names})", re.I) for form, names in _FORMS.items()}
+_NOT_CITING = re.compile(r"style|font|alias|declare|text$|name$|format|@|color|dash|punct|sep$|cited|reset", re.I)
+_KEY = re.compile(r"[^\s\\#{}]+(?: [^\s\\#{}]+)*")
+
+
+@lru_cache(maxsize=4096)
+def cite_form(command: str) -> Form | None:
+    return next((form for form, pattern in _PATTERNS.items() if pattern.fullmatch(command)), None)
+
+
+def may_cite(command: str) -> bool:
+    """Whether a command is named like a citation command, as those of journals' classes are."""
+    return "cite" in command.lower() and not _NOT_CITING.search(command)
+
+
+def read_marker(command: Token, stream: TokenStream, text_of: Callable[[list[Token]], str]) -> Marker | None:
+    """Takes the command's arguments from the stream."""
+    form = cite_form(command.text)
+    is_multiple = command.text.lower().endswith(("cites", "citetexts"))
+    stream.accept("*")
+    stream.optional("<>")
+    while is_multiple and stream.optional("()") is not None:
+        pass
+    if "volcite" in command.text:
+        stream.skip_options()
+        stream.argument()
+    keys = _read_keys(stream, text_of)
+    while is_multiple and stream.adjoins("[", "{") and (more := _read_keys(stream, text_of)):
+        keys += more
+    if not keys:
+        return None
+    return Marker(tuple(keys), command.file, command.line, form or "either", tentative=form is None)
+
+
+def _read_keys(stream: TokenStream, text_of: Callable[[list[Token]], str]) -> list[str]:
+    stream.skip_options()
+    if stream.peek() != "{":
+        return []
+    keys = text_of(stream.argument())
+    # REVTeX merges entries with "*key", and takes notes as "[before][after]key".
+    listed = re.sub(r"\[[^\[\]]*\]", "", keys).replace("\\_", "_").split(",")
+    stripped = (key.strip() if key.strip() == "*" else key.strip().lstrip("*") for key in listed)
+    return [key for key in stripped if _KEY.fullmatch(key)]

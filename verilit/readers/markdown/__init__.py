@@ -1,0 +1,1 @@
+"""Reads Markdown, Quarto and R Markdown drafts."""

@@ -1,0 +1,133 @@
+"""Reads a Markdown, Quarto or R Markdown draft."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from verilit.core.draft import Draft, Reference
+from verilit.core.identifiers import find_arxiv_id, find_doi
+from verilit.core.work import Work
+from verilit.readers.cited_keys import EVERY_KEY
+from verilit.readers.decoding import read_text
+from verilit.readers.markdown.blocks import Block, paragraphs, without_code
+from verilit.readers.markdown.header import Header, read_header
+from verilit.readers.markdown.inline import KEY, InlineReader
+from verilit.readers.markdown.typed import read_typed_sources
+from verilit.readers.project_files import DiskFiles, Includes, add_named_bibliography, given_entries
+from verilit.readers.prose import NOTE_END, NOTE_START, Marker, Prose
+
+_YAML_SUFFIXES = (".yaml", ".yml")
+_PROJECT_FILES = [f"{'../' * up}_quarto{suffix}" for up in range(4) for suffix in _YAML_SUFFIXES]
+_EXAMPLE_LABEL = re.compile(r"^ {0,3}\(@([\w-]+)\) ", re.M)
+
+
+def read_markdown(path: Path, bibliographies: Sequence[Path] = ()) -> Draft:
+    """The works cited by Pandoc's keys or, if there are none, the sources that are typed out."""
+    return _Document(path, bibliographies).read()
+
+
+class _Document:
+    def __init__(self, path: Path, bibliographies: Sequence[Path]) -> None:
+        self._includes = Includes(DiskFiles(), str(path))
+        self._entries = given_entries([other for other in bibliographies if other.suffix not in _YAML_SUFFIXES])
+        for other in bibliographies:
+            if other.suffix in _YAML_SUFFIXES:
+                self._add_yaml(str(other))
+        self._prose = Prose()
+        self._blocks: list[tuple[str, Block]] = []
+        self._notes: dict[str, tuple[str, Block]] = {}
+        self._uncited: list[Marker] = []
+        self._examples: set[str] = set()
+        self._reader = InlineReader(self._mark, lambda key: self._entries.find(key) is not None, self._note_text)
+        self._in_note = False
+
+    def read(self) -> Draft:
+        main = self._includes.main
+        source = self._gather(self._includes.enter(main))
+        self._use_project_settings(Path(main))
+        texts = [self._reader.plain(block.text, file, block.line) for file, block in self._blocks]
+        self._prose.text = "\n\n".join(texts)
+        self._prose.markers += self._uncited
+        draft = self._entries.draft_of(self._prose)
+        # Without a bibliography, a bare "@name" is someone's handle.
+        if not draft.references and (typed := read_typed_sources(source, main)).references:
+            is_keyed = any(marker.form != "narrative" for marker in self._prose.markers)
+            draft = Draft(typed.references, typed.citations, typed.problems + (draft.problems if is_keyed else []))
+        draft.problems[:0] = self._includes.problems
+        return draft
+
+    def _use_project_settings(self, main: Path) -> None:
+        """A chapter's bibliography is named in Quarto's project file, or in the header of bookdown's first page."""
+        suffix = main.suffix.lower()
+        if name := self._includes.locate(_PROJECT_FILES if suffix == ".qmd" else _PROJECT_FILES[:2]):
+            self._use(Header(read_header(read_text(Path(name)), name).bibliographies), name)
+        elif suffix == ".rmd" and (name := self._includes.locate(["index.Rmd"])):
+            for block in without_code(read_text(Path(name)))[1][:1]:
+                self._use(Header(read_header(block.text, name, block.line).bibliographies), name)
+
+    def _gather(self, text: str) -> str:
+        """Collects the blocks of the open file and of those that it includes. Returns its text without code."""
+        file = self._includes.current
+        source, found = without_code(text)
+        self._examples.update(_EXAMPLE_LABEL.findall(source))
+        for block in sorted([*found, *paragraphs(source)], key=lambda block: block.line):
+            if block.kind == "header":
+                self._use(read_header(block.text, file, block.line), file)
+            elif block.kind == "note":
+                self._notes.setdefault(block.label, (file, block))
+            elif block.kind == "text":
+                self._blocks.append((file, block))
+            elif (included := self._includes.include(_include_paths(block.text), file, block.line)) is not None:
+                self._gather(included)
+                self._includes.leave()
+        return source
+
+    def _use(self, header: Header, file: str) -> None:
+        self._includes.problems += header.problems
+        self._entries.add(Draft(header.references))
+        for path, line in header.bibliographies:
+            if path.endswith(_YAML_SUFFIXES) and (name := self._includes.files.locate(file, path)):
+                self._add_yaml(name)
+            else:
+                add_named_bibliography(self._entries, self._includes, path, file, line)
+        self._blocks += ((file, Block("text", text, line)) for text, line in header.abstracts)
+        for text, line in header.nocite:
+            keys = [found["key"] or found["braced"] for found in KEY.finditer(text)] + [EVERY_KEY] * ("@*" in text)
+            self._uncited.append(Marker(tuple(keys), file, line, "silent"))
+
+    def _add_yaml(self, name: str) -> None:
+        header = read_header(read_text(Path(name)), name)
+        self._entries.add(Draft(header.references, problems=header.problems))
+
+    def _note_text(self, label: str) -> str:
+        """A footnote is read where it is first called. One that is never called is not printed."""
+        if self._in_note or label not in self._notes:
+            return ""
+        file, block = self._notes.pop(label)
+        self._in_note = True
+        text = self._reader.plain(block.text, file, block.line)
+        self._in_note = False
+        return NOTE_START + text + NOTE_END
+
+    def _mark(self, marker: Marker) -> str:
+        if self._examples.issuperset(marker.keys):
+            return "#"
+        return self._prose.mark(replace(marker, keys=tuple(self._resolved(key, marker) for key in marker.keys)))
+
+    def _resolved(self, key: str, marker: Marker) -> str:
+        """Manubot cites by identifier, as in `@doi:10.1000/x`; CiTO puts a reason in front, as in `@method:key`."""
+        prefix, _, rest = key.partition(":")
+        if not rest or self._entries.find(key):
+            return key
+        work = Work(
+            doi=find_doi(rest), arxiv_id=find_arxiv_id(key), pmid=rest if prefix in ("pmid", "pubmed") else None
+        )
+        if prefix.lower() in ("doi", "arxiv", "pmid", "pubmed") and (work.doi or work.arxiv_id or work.pmid):
+            self._entries.add(Draft([Reference(key, work, key, marker.file, marker.line)]))
+        return rest if self._entries.find(rest) else key
+
+
+def _include_paths(path: str) -> list[str]:
+    """In Quarto, a leading slash means the project's folder."""
+    return [f"{'../' * up}{path[1:]}" for up in range(4)] if path.startswith("/") else [path]

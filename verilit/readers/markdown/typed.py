@@ -1,0 +1,98 @@
+"""Reads Markdown whose sources are typed out: in a list, in footnotes or as links."""
+
+import re
+from collections.abc import Iterator
+
+from verilit.core.draft import Draft
+from verilit.core.identifiers import find_arxiv_id, find_doi
+from verilit.readers.cited_keys import Entries
+from verilit.readers.markdown.blocks import paragraphs
+from verilit.readers.markdown.inline import InlineReader
+from verilit.readers.printed.headings import looks_like_reference
+from verilit.readers.printed.pasted import without_markup
+from verilit.readers.printed.plain import read_plain_text
+from verilit.readers.printed.references import PrintedItem, printed_references
+from verilit.readers.prose import Marker, Prose
+
+_DEFINITION = re.compile(r"^ {0,3}\[(?P<label>[^\[\]\n]{1,100})\]:[ \t]*(?P<text>\S.*(?:\n {2,}[^\s\[].*)*)", re.M)
+_LINK_TARGET = re.compile(r"<?(https?://[^\s>]+)>?(?:\s+[\"'(](.*)[\"')])?")
+_REFERENCE_LINK = re.compile(r"(?:\[(?P<text>[^\[\]\d^][^\[\]]{0,400})\])?\[(?P<label>[^\[\]]{1,100})\](?![(:])")
+_INLINE_LINK = re.compile(r"\[([^\[\]]{1,400})\]\((https?://(?:[^\s()]|\([^\s()]{0,200}\)){1,1000})\)")
+
+
+def read_typed_sources(source: str, file: str) -> Draft:
+    """`source` is `without_code`."""
+    defined = {item.key: item for item in _defined_sources(source)}
+    body = _DEFINITION.sub(lambda found: "\n" * found[0].count("\n") if _key(found) in defined else found[0], source)
+    listed = read_plain_text(body, file)
+    if not defined and not listed.references:
+        body, defined = _linked_papers(body)
+    if not defined:
+        return listed
+    noted = _cite_by_label(body, list(defined.values()), file)
+    taken = {reference.key for reference in listed.references}
+    listed.references += (reference for reference in noted.references if reference.key not in taken)
+    listed.citations += (citation for citation in noted.citations if citation.key not in taken)
+    return listed
+
+
+def _key(found: re.Match[str]) -> str:
+    return "".join(found["label"].split()).lower()
+
+
+def _defined_sources(source: str) -> Iterator[PrintedItem]:
+    """Footnotes that are references, and link definitions that are numbered or lead to a paper."""
+    line, place = 1, 0
+    for found in _DEFINITION.finditer(source):
+        line += source.count("\n", place, found.start())
+        place = found.start()
+        text = without_markup(found["text"])
+        link = _LINK_TARGET.fullmatch(text)
+        if link and (found["label"].lstrip("^").isdigit() or _identifier(link[1])):
+            yield PrintedItem(f"“{link[2]}” {link[1]}" if link[2] else link[1], line, key=_key(found))
+        elif not link and looks_like_reference(text):
+            yield PrintedItem(text, line, key=_key(found))
+
+
+def _identifier(address: str) -> str | None:
+    return find_doi(address) or find_arxiv_id(address)
+
+
+def _linked_papers(source: str) -> tuple[str, dict[str | None, PrintedItem]]:
+    """Rewrites links to DOIs and arXiv as labels. A link's text may be anything, so it is never taken for a title."""
+    items: dict[str | None, PrintedItem] = {}
+    line, place = 1, 0
+
+    def relabel(link: re.Match[str]) -> str:
+        nonlocal line, place
+        line += source.count("\n", place, link.start())
+        place = link.start()
+        if not (key := _identifier(link[2])):
+            return link[0]
+        items.setdefault(key, PrintedItem(link[2], line, key=key))
+        return f"[{link[1]}][{key}]" if not link[1][0].isdigit() else f"[{key}]"
+
+    return _INLINE_LINK.sub(relabel, source), items
+
+
+def _cite_by_label(body: str, items: list[PrintedItem], file: str) -> Draft:
+    references = printed_references(items, file)
+    entries = Entries()
+    entries.add(Draft(references))
+    prose = Prose()
+    # What else looks like a citation here is a handle or an address, and stays as it is.
+    reader = InlineReader(lambda marker: f"@{marker.keys[0]}" if marker.keys else "", lambda _: True, lambda _: "")
+    texts = []
+    for block in paragraphs(body):
+        pieces, line, place = [], block.line, 0
+        for found in _REFERENCE_LINK.finditer(block.text):
+            if entries.find(_key(found)):
+                line += block.text.count("\n", place, found.start())
+                marker = Marker((_key(found),), file, line, shown=f"[{found['label'].lstrip('^')}]")
+                pieces += (block.text[place : found.start()], found["text"] or "", prose.mark(marker))
+                line += found[0].count("\n")
+                place = found.end()
+        if pieces:
+            texts.append(reader.plain("".join(pieces) + block.text[place:], file, block.line))
+    prose.text = "\n\n".join(texts)
+    return Draft(references, prose.citations(entries.find))

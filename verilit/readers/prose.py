@@ -1,0 +1,139 @@
+"""A draft's running text with placeholders for its citation markers, and the sentences cut from it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from verilit.core.draft import Citation, Reference
+from verilit.core.sentences import sentence_spans
+from verilit.core.text import shorten, tidy
+from verilit.core.work import Work
+
+# Unicode keeps these non-characters for a program's own use, so no draft needs them.
+_OPEN, _CLOSE, NOTE_START, NOTE_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
+RESERVED = re.compile("[\ufdd0-\ufdef]")
+PLACEHOLDER = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
+
+_MAX_MARKERS_A_SENTENCE = 200
+_NOTE = re.compile(f"{NOTE_START}([^{NOTE_START}{NOTE_END}]*){NOTE_END}")
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_POINTER = re.compile(r"\b(?:see|also|and|cf|e\.g|for|example|instance|in|ibid|pp?|ch|chapter|source)\b|[\W\d]", re.I)
+_NEEDS_AN_OBJECT = re.compile(
+    r"(?:^|[,;:] |\b(?:in|by|of|from|see|following|to|with|on|unlike|like|as|while|whereas|refs?\.?) )$", re.I
+)
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[,.;:)](?: |$))|(?<=\() ")
+
+Form = Literal["aside", "narrative", "either", "author", "year", "silent"]
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    keys: tuple[str, ...]
+    file: str
+    line: int | None = None
+    form: Form = "aside"  # `either` leaves it to the words before it; `silent` is not printed, like \nocite
+    shown: str = ""  # as printed, where the draft holds that
+    tentative: bool = False  # a citation only if a bibliography has the key
+
+
+@dataclass(slots=True)
+class Prose:
+    """Paragraphs are parted by blank lines. A footnote stands at its anchor, between `NOTE_START` and `NOTE_END`."""
+
+    text: str = ""
+    markers: list[Marker] = field(default_factory=list)
+
+    def mark(self, marker: Marker) -> str:
+        """Records the marker, and returns what stands for it in the text."""
+        self.markers.append(marker)
+        return "" if marker.form == "silent" else f"{_OPEN}{len(self.markers) - 1}{_CLOSE}"
+
+    def citations(self, find: Callable[[str], Reference | None]) -> list[Citation]:
+        """One for each key that `find` knows, in the order of the markers."""
+        numbered = [pair for sentence in self._sentences() for pair in self._cite(sentence, find)]
+        return [citation for _, citation in sorted(numbered, key=lambda pair: pair[0])]
+
+    def _sentences(self) -> Iterator[str]:
+        for paragraph in _PARAGRAPH_BREAK.split(_lift_notes(self.text)):
+            if _OPEN in paragraph:
+                text = _SPACE_BEFORE_PUNCTUATION.sub("", tidy(paragraph))
+                for start, end in sentence_spans(PLACEHOLDER.sub(self._stand_in, text)):
+                    yield from _in_bounded_pieces(text[start:end])
+
+    def _stand_in(self, placeholder: re.Match[str]) -> str:
+        """A name or a bracketed number of the same length, so that sentences are cut alike in every style."""
+        is_name = self.markers[int(placeholder[1])].form in ("narrative", "author")
+        return "A".ljust(len(placeholder[0]), "a") if is_name else f"[{placeholder[1]}]"
+
+    def _cite(self, sentence: str, find: Callable[[str], Reference | None]) -> Iterator[tuple[int, Citation]]:
+        text, *pieces = PLACEHOLDER.split(sentence)
+        placed = []
+        for number, after in zip(map(int, pieces[::2]), pieces[1::2], strict=True):
+            marker = self.markers[number]
+            form = _settled_form(marker, text, after)
+            references = {key: find(key) for key in marker.keys}
+            shown = marker.shown or _show(references, form)
+            if shown[0] == "(" and not marker.shown and text.count("(") > text.count(")"):
+                if text.endswith("(") and after.startswith(")"):
+                    text, after = text[:-1], after[1:]
+                else:
+                    shown = shown[1:-1]
+            if text and (text[-1].isalnum() or text[-1] in ".,;:)]?!”"):
+                text += " "
+            span = (len(text), len(text) + len(shown))
+            text += shown + (" " if after[:1].isalnum() else "") + after
+            keys = dict.fromkeys(reference.key for reference in references.values() if reference)
+            placed += [(number, marker, key, span, form in ("narrative", "author")) for key in keys]
+        for number, marker, key, span, narrative in placed:
+            yield number, Citation(key, text, span, marker.file, marker.line, narrative=narrative)
+
+
+def _lift_notes(text: str) -> str:
+    """Moves footnotes to the end. One that only points to its sources cites them for the sentence that it hangs on."""
+    notes = []
+
+    def lift(note: re.Match[str]) -> str:
+        if not _POINTER.sub("", note[1]):
+            return "".join(found[0] for found in PLACEHOLDER.finditer(note[1]))
+        notes.append(note[1])
+        return ""
+
+    return re.sub(f"[{NOTE_START}{NOTE_END}]", " ", "\n\n".join([_NOTE.sub(lift, text), *notes]))
+
+
+def _in_bounded_pieces(sentence: str) -> Iterator[str]:
+    # Every citation carries its sentence, so an endless one would make reports grow with its square.
+    cuts = [found.start() for found in PLACEHOLDER.finditer(sentence)][::_MAX_MARKERS_A_SENTENCE]
+    for start, end in zip([0, *cuts[1:]], [*cuts[1:], len(sentence)], strict=True):
+        yield sentence[start:end]
+
+
+def _settled_form(marker: Marker, before: str, after: str) -> Form:
+    if marker.form != "either":
+        return marker.form
+    lead = _NEEDS_AN_OBJECT.search(before, max(0, len(before) - 12))
+    # After a comma or at the start, the marker is a subject only if a verb can follow.
+    is_narrative = lead and (lead[0][:1].isalpha() or after.lstrip()[:1].islower())
+    return "narrative" if is_narrative else "aside"
+
+
+def _show(references: dict[str, Reference | None], form: Form) -> str:
+    labels = [
+        (_short_names(found.work) or key, found.work.year) if found else (key, None)
+        for key, found in references.items()
+    ]
+    if form == "author":
+        return " and ".join(names for names, _ in labels)
+    if form == "narrative":
+        return " and ".join(f"{names} ({year})" if year else names for names, year in labels)
+    if form == "year":
+        return f"({'; '.join(str(year or names) for names, year in labels)})"
+    return f"({'; '.join(f'{names}, {year}' if year else names for names, year in labels)})"
+
+
+def _short_names(work: Work) -> str:
+    families = [shorten(person.family, 60) for person in (work.authors or work.editors)[:3]]
+    if len(families) > 2 or (families and work.more_authors):
+        return f"{families[0]} et al."
+    return " and ".join(families)
