@@ -1,0 +1,1 @@
+"""Fetches the local language models and runs them."""

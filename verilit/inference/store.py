@@ -1,0 +1,109 @@
+"""The folder of installed models."""
+
+import errno
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from verilit.core.errors import VerilitError
+from verilit.core.progress import OnProgress, Progress, ignore_progress
+from verilit.inference.download import check_folder, download
+from verilit.inference.layout import is_intact, is_sealed, seal
+from verilit.inference.manifest import Manifest, find_manifest
+
+_ELSEWHERE = "set VERILIT_MODELS to another folder"
+
+
+class ModelStore:
+    """A model is put together out of sight and renamed into place, so it is either whole or absent."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> Path:
+        return self.folder / find_manifest(name).name
+
+    def is_installed(self, name: str) -> bool:
+        return is_sealed(self.path(name), find_manifest(name))
+
+    def get(
+        self,
+        name: str,
+        on_progress: OnProgress = ignore_progress,
+        *,
+        offline: bool = False,
+        from_folder: Path | None = None,
+    ) -> Path:
+        """Installs a model, or mends a damaged one. A whole one is left alone, and needs no network."""
+        manifest, target = find_manifest(name), self.path(name)
+        if is_intact(target, manifest):
+            return target
+        if offline and from_folder is None:
+            raise VerilitError(
+                f"The model {name} cannot be downloaded in offline mode. "
+                "Go online and run `verilit models get`, or install it from a folder that holds its files."
+            )
+        try:
+            with self._turn(name, on_progress):
+                if not is_intact(target, manifest):
+                    self._install(manifest, on_progress, from_folder)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise self._no_room(manifest) from None
+            raise VerilitError(
+                f"The model {name} could not be installed: {error.filename or self.folder}: {error.strerror or error}. "
+                f"Check that path and its permissions, or {_ELSEWHERE}."
+            ) from None
+        return target
+
+    @contextmanager
+    def _turn(self, name: str, on_progress: OnProgress) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder / f".{name}.lock")
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.5)
+            except Timeout:
+                on_progress(Progress(f"Waiting for another verilit to install {name}", 0))
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _install(self, manifest: Manifest, on_progress: OnProgress, from_folder: Path | None) -> None:
+        from verilit.inference.building.encoders import build_encoder
+
+        workshop = self.folder / f".{manifest.name}.partial"
+        downloaded, built, replaced = workshop / "downloaded", workshop / "built", workshop / "replaced"
+        source = check_folder(manifest, from_folder) if from_folder else downloaded
+        for leftover in (built, replaced):
+            shutil.rmtree(leftover, ignore_errors=True)
+        for folder in (downloaded, built):
+            folder.mkdir(parents=True, exist_ok=True)
+
+        to_fetch = 0 if from_folder else manifest.download_size - sum(p.stat().st_size for p in downloaded.iterdir())
+        # A built model is smaller than the files it is made from.
+        if shutil.disk_usage(self.folder).free < to_fetch + manifest.download_size:
+            raise self._no_room(manifest)
+        if not from_folder:
+            download(manifest, downloaded, on_progress)
+
+        task = f"Preparing {manifest.name}"
+        on_progress(Progress(task, 0, 1))
+        build_encoder(manifest, source, built)
+        seal(built, manifest)
+        target = self.path(manifest.name)
+        if target.exists():
+            target.rename(replaced)
+        built.rename(target)
+        shutil.rmtree(workshop, ignore_errors=True)
+        on_progress(Progress(task, 1, 1))
+
+    def _no_room(self, manifest: Manifest) -> VerilitError:
+        return VerilitError(
+            f"The disk that holds {self.folder} is too full: installing {manifest.name} takes up to "
+            f"{2 * manifest.download_size / 1e6:,.0f} MB. Free some space, or {_ELSEWHERE}."
+        )
