@@ -96,10 +96,10 @@ def _recognise_json(head: str) -> tuple[str, _Reader] | None:
     def has(key: str) -> bool:
         return re.search(rf'"{key}"\s*:', head) is not None
 
-    if not head.startswith(("{", "[")):
+    first, second, *_ = [line.rstrip() for line in head.split("\n") if line.strip()] + ["", ""]
+    by_line = second.startswith('{"') and not first.startswith("[") and not first.endswith(("[", "{", "},"))
+    if not by_line and not first.startswith(("{", "[")):
         return None
-    first, second, *_ = [line.rstrip() for line in head.split("\n") if line.strip()] + [""]
-    by_line = first.startswith('{"') and not first.endswith(("[", "{")) and second.startswith("{")
     read = _read_json_lines if by_line or _is_json(first) else _read_json
     title = _TITLE_OPENING.search(head)
     if has("authorships") or (has("display_name") and has("publication_year")):

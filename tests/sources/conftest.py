@@ -1,0 +1,1 @@
+from remote_lookups import ask, catalogue, fake  # noqa: F401

@@ -1,0 +1,59 @@
+"""Finds and downloads DBLP's newest monthly dump."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import Path
+
+from verilit.core.progress import OnProgress
+from verilit.sources.fetching._download import BOT_CHECK, download
+from verilit.sources.remote.network import Network, NoAnswer
+
+_DUMP = re.compile(rb"dblp-(\d{4}-\d\d-\d\d)\.xml\.gz")
+_DAYS_BACK = 70
+_LATEST_RELEASE_DAY = 7
+
+
+def fetch_dblp(network: Network, base: str, folder: Path, on_progress: OnProgress) -> tuple[Path, date]:
+    base = base.rstrip("/")
+    today = date.today()
+    day = _newest_listed(network, base, today.year) or _newest_served(network, base, today)
+    day = day or _newest_listed(network, base, today.year - 1)
+    if not day:
+        raise NoAnswer("has no recent dump at the address in the settings")
+    path = folder / _name(day)
+    download(network, _url(base, day), path, "Downloading DBLP", on_progress)
+    for abandoned in folder.glob("dblp-*.xml.gz.part*"):
+        abandoned.unlink()
+    return path, day
+
+
+def _name(day: date) -> str:
+    return f"dblp-{day}.xml.gz"
+
+
+def _url(base: str, day: date) -> str:
+    return f"{base}/{day.year}/{_name(day)}"
+
+
+def _newest_listed(network: Network, base: str, year: int) -> date | None:
+    for day in sorted(_DUMP.findall(network.get(f"{base}/{year}/", {}).body), reverse=True):
+        with suppress(ValueError):
+            return date.fromisoformat(day.decode())
+    return None
+
+
+def _newest_served(network: Network, base: str, today: date) -> date | None:
+    """For a server that lists no folders: a dump appears in the first days of each month."""
+    for day in (today - timedelta(back) for back in range(_DAYS_BACK)):
+        if day.day > _LATEST_RELEASE_DAY:
+            continue
+        with network.stream("HEAD", _url(base, day), {}, follow_redirects=True) as response:
+            if response.status_code == 404:
+                continue
+            if response.status_code != 200:
+                raise NoAnswer(f"did not hand over its dump (HTTP {response.status_code})")
+            if "html" in response.headers.get("content-type", ""):
+                raise NoAnswer(BOT_CHECK)
+            return day
+    return None

@@ -1,0 +1,46 @@
+"""OpenAlex: books, theses and venues without DOIs. It is gathered by machine, so a miss there proves nothing."""
+
+from verilit.core.draft import Reference
+from verilit.core.work import Work
+from verilit.readers.records.openalex import openalex_work
+from verilit.settings import ServiceSettings
+from verilit.sources.remote._client import Endpoint, Request
+from verilit.sources.remote._queries import is_publication, plain_words
+from verilit.sources.remote._service import Inquiry, Service, json_records
+from verilit.sources.remote.network import user_agent
+
+
+class OpenAlex(Service):
+    name = "openalex"
+    knows_retractions = True
+    _label = "OpenAlex"
+    _scope = "an open index of all fields, with many books, theses and papers without a DOI; complete for no venue"
+
+    def applies_to(self, reference: Reference) -> bool:
+        work = reference.work
+        return is_publication(work) and bool(_doi(work) or any(map(str.isalnum, work.title or "")))
+
+    def _endpoint(self, settings: ServiceSettings) -> Endpoint:
+        credentials = {"mailto": settings.mailto, "api_key": settings.openalex_key}
+        return Endpoint(settings.openalex_url, user_agent(), credentials, 0.2, 0.2)
+
+    def _inquire(self, inquiry: Inquiry) -> None:
+        work = inquiry.reference.work
+        if doi := _doi(work):
+            # Not works/doi:…, whose miss is an HTML page that cannot be told from a captive portal's.
+            inquiry.consider(self._ask(inquiry, _list("filter", f"doi:{doi}"), _read_works))
+        if not inquiry.found and (title := plain_words(work.title)):
+            inquiry.consider(self._ask(inquiry, _list("search", title), _read_works))
+
+
+def _doi(work: Work) -> str | None:
+    """The DOI, unless it holds a character that a filter takes for syntax."""
+    return work.doi if work.doi and set(work.doi).isdisjoint(",|+") else None
+
+
+def _list(parameter: str, value: str) -> Request:
+    return Request("works", ((parameter, value), ("per-page", "10")))
+
+
+def _read_works(status: int, body: bytes) -> list[Work]:
+    return [openalex_work(record) for record in json_records(status, body, "results")]

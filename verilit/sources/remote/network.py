@@ -1,0 +1,192 @@
+"""HTTP with hard deadlines. The system's name lookup has none, so all waiting is done on threads."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar
+from urllib.parse import urlsplit
+
+from verilit import __version__
+
+if TYPE_CHECKING:
+    import httpx
+
+_T = TypeVar("_T")
+
+_SLOW_SECONDS = 0.4  # after which the other services are tried too, to tell a dead service from a dead network
+_NO_NETWORK_SECONDS = 2.2
+_DEAD_SERVICE_SECONDS = 5.0
+_LARGEST_REPLY = 64 * 2**20
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class NoAnswer(Exception):
+    """The message completes a sentence that starts with the service's name. It never holds an address or key."""
+
+
+class Unreachable(NoAnswer):
+    """Asking again in this run is pointless."""
+
+
+class TimedOut(NoAnswer):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+def is_loopback(url: str) -> bool:
+    try:
+        return urlsplit(url).hostname in _LOOPBACK
+    except ValueError:
+        return False
+
+
+def user_agent(mailto: str | None = None) -> str:
+    address = "".join(character for character in mailto or "" if "!" <= character <= "~")
+    return f"verilit/{__version__} (mailto:{address})" if address else f"verilit/{__version__}"
+
+
+def is_web_page(body: bytes) -> bool:
+    head = body[:1000].lower()
+    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and any(
+        tag in head for tag in (b"<html", b"<!doctype html", b"<body", b"<head")
+    )
+
+
+class Network:
+    """One run's connection to the services at `urls`."""
+
+    def __init__(self, urls: Sequence[str], timeout: float) -> None:
+        self._urls = urls
+        self._timeout = timeout
+        self._probes: dict[str, _Job[None]] = {}
+        self._client: httpx.Client | None = None
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def require(self, url: str) -> None:
+        """Raises `Unreachable` unless the service accepts connections."""
+        probe = self._probe(url)
+        if not probe.wait(_SLOW_SECONDS):
+            probes = [self._probe(other) for other in self._urls]
+            if not probe.wait(_NO_NETWORK_SECONDS):
+                if not any(other.succeeded for other in probes):
+                    raise Unreachable("could not be reached: there seems to be no network")
+                probe.wait(min(self._timeout, _DEAD_SERVICE_SECONDS))
+        if not probe.succeeded:
+            raise Unreachable("could not be reached: check the network and its address in the settings")
+
+    def get(self, url: str, headers: Mapping[str, str]) -> Response:
+        """The whole reply within the timeout. Redirects are not followed."""
+        self._connect()
+        job = _Job(lambda: self._read(url, headers))
+        if not job.wait(self._timeout):
+            raise self._timed_out()
+        return job.result()
+
+    @contextmanager
+    def stream(
+        self, method: str, url: str, headers: Mapping[str, str], *, follow_redirects: bool = False
+    ) -> Iterator["httpx.Response"]:
+        """A reply of any length. The timeout applies to each silence."""
+        import httpx
+
+        try:
+            with self._connect().stream(method, url, headers=headers, follow_redirects=follow_redirects) as response:
+                yield response
+        except httpx.TimeoutException:
+            raise self._timed_out() from None
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+            raise NoAnswer("could not be asked: the address is not valid") from None
+        except (httpx.ConnectError, httpx.ProxyError) as error:
+            if "CERTIFICATE" in str(error):
+                raise Unreachable("showed an untrusted certificate: the network may want a login") from None
+            raise NoAnswer("could not be reached") from None
+        except httpx.HTTPError:
+            raise NoAnswer("sent a reply that was cut off") from None
+
+    def _read(self, url: str, headers: Mapping[str, str]) -> Response:
+        deadline = time.monotonic() + self._timeout
+        body = bytearray()
+        with self.stream("GET", url, headers) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if time.monotonic() > deadline:
+                    raise self._timed_out()
+                if len(body) > _LARGEST_REPLY:
+                    raise NoAnswer("sent a reply that was too large")
+        return Response(response.status_code, response.headers, bytes(body))
+
+    def _timed_out(self) -> TimedOut:
+        return TimedOut(f"did not answer within {self._timeout:g} s")
+
+    def _probe(self, url: str) -> "_Job[None]":
+        if url not in self._probes:
+            self._probes[url] = _Job(lambda: _knock(url))
+        return self._probes[url]
+
+    def _connect(self) -> "httpx.Client":
+        import httpx
+
+        if self._client is None:
+            direct = dict.fromkeys(["all://127.0.0.1", "all://localhost", "all://[::1]"])
+            try:
+                self._client = httpx.Client(timeout=self._timeout, mounts=direct, headers={"User-Agent": user_agent()})
+            except (ImportError, OSError, ValueError, httpx.InvalidURL):
+                raise Unreachable("could not be asked: check the proxy and certificate variables") from None
+        return self._client
+
+
+def _knock(url: str) -> None:
+    """Opens and closes a connection to the service, or to the proxy in front of it. Nothing is sent."""
+    import socket
+    from urllib.request import getproxies, proxy_bypass
+
+    target = urlsplit(url)
+    if target.scheme not in ("http", "https") or not target.hostname:
+        raise ValueError(url)
+    proxies = {} if is_loopback(url) else getproxies()
+    if (proxy := proxies.get(target.scheme) or proxies.get("all")) and not proxy_bypass(target.hostname):
+        target = urlsplit(proxy if "//" in proxy else f"http://{proxy}")
+    port = target.port or (443 if target.scheme == "https" else 80)
+    # Short, so that a host's IPv4 address is still tried in time where IPv6 leads nowhere.
+    socket.create_connection((target.hostname, port), timeout=_NO_NETWORK_SECONDS - _SLOW_SECONDS).close()
+
+
+class _Job(Generic[_T]):
+    """Runs on a daemon thread: unlike an executor's, one that hangs does not keep the program from ending."""
+
+    def __init__(self, work: Callable[[], _T]) -> None:
+        self._results: list[_T] = []
+        self._error: Exception | None = None
+        self._started = time.monotonic()
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    @property
+    def succeeded(self) -> bool:
+        return bool(self._results)
+
+    def wait(self, seconds_from_start: float) -> bool:
+        self._thread.join(max(0, self._started + seconds_from_start - time.monotonic()))
+        return not self._thread.is_alive()
+
+    def result(self) -> _T:
+        if self._error:
+            raise self._error
+        return self._results[0]
+
+    def _run(self, work: Callable[[], _T]) -> None:
+        try:
+            self._results.append(work())
+        except Exception as error:
+            self._error = error
