@@ -12,7 +12,7 @@ from verilit.readers.pdf.lines import LOWER, RAISE, Line, unmarked, usual_size
 
 _ENDS_SENTENCE = re.compile(rf"(?<!\bal)[.?!:。？！][”’\")]?(?:{RAISE}[^{LOWER}]*{LOWER})?$")
 _SUPERSCRIPT = re.compile(f"{RAISE}([^{RAISE}{LOWER}]*){LOWER}")
-_BULLETS = "•◦▪●‣"
+_OPENER = re.compile(r"[•◦▪●‣]|(?:Abstract|ABSTRACT|Key ?[Ww]ords|Index Terms|JEL[ \w]{0,16})[.:—]")
 _MOST_HEADING_LINES = 3
 
 
@@ -38,7 +38,7 @@ def read_blocks(lines: list[Line]) -> list[Block]:
         elif is_caption(first) or not _is_prose(stack, size):
             blocks.append(Block(stack))
         else:
-            if unfinished and first.page <= unfinished.lines[-1].page + 3 and not _is_indented(stack):
+            if unfinished and first.page <= unfinished.lines[-1].page + 3 and not _opens_paragraph(stack):
                 unfinished.lines += stack
             else:
                 unfinished = Block(stack)
@@ -57,8 +57,10 @@ def _is_prose(stack: list[Line], size: float) -> bool:
     return first.is_sized(size) and (len(first.text) > 25 or first.text[0].islower() and first.text.endswith("."))
 
 
-def _is_indented(stack: list[Line]) -> bool:
-    return len(stack) > 1 and stack[0].left > stack[1].left + 0.6 * stack[0].size and not stack[0].text[0].islower()
+def _opens_paragraph(stack: list[Line]) -> bool:
+    first = stack[0]
+    is_indented = len(stack) > 1 and first.left > stack[1].left + 0.6 * first.size
+    return (is_indented and not first.text[0].islower()) or _OPENER.match(first.text) is not None
 
 
 def _stacks(lines: list[Line], spacing: float) -> list[list[Line]]:
@@ -78,7 +80,7 @@ def _starts_paragraph(line: Line, above: Line, stack: list[Line], spacing: float
         return True
     if line.text[0].islower():
         return False
-    if line.text[0] in _BULLETS or (above.bold and not line.bold and len(stack) <= _MOST_HEADING_LINES):
+    if _OPENER.match(line.text) or (above.bold and not line.bold and len(stack) <= _MOST_HEADING_LINES):
         return True
     if not _ENDS_SENTENCE.search(above.marked[-40:]):
         return len(stack) == 1 and (above.italic or above.text.isupper()) and above.right < line.right - 4 * line.size

@@ -40,4 +40,4 @@ def read_document(path: Path) -> Document:
     listed = {line for entry in entries for line in entry} | {found.heading for found in lists}
     joiner = Joiner(lines)
     body = [line for line in lines if line not in listed]
-    return Document(pages, body, lists, read_references(path, entries, joiner), joiner)
+    return Document(pages, body, lists, read_references(path, pages, entries, joiner), joiner)

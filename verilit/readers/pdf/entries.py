@@ -5,48 +5,53 @@ from collections import Counter
 from pathlib import Path
 
 from verilit.core.draft import Reference
-from verilit.core.identifiers import ARXIV_DOI_PREFIX, doi_prefix
 from verilit.core.text import squash
 from verilit.readers.pdf.joining import Joiner
-from verilit.readers.pdf.lines import LOWER, RAISE, Line, unmarked
+from verilit.readers.pdf.lines import LOWER, RAISE, Line, Page, unmarked
 from verilit.readers.pdf.objects import DoiLink, read_doi_links
 from verilit.readers.pdf.reference_lists import Entry
 from verilit.readers.printed.references import PrintedItem, printed_references
 
 _RAISED_LABEL = re.compile(rf"^{RAISE}(\d+){LOWER} ?")
-_BARE_LABEL = re.compile(r"^(\d{1,3}) ?(?=[^\W\d_])")
 # Some styles set thin spaces in a DOI so that it can break.
-_SPACED_DOI = re.compile(r"(?:https?: ?// ?(?:dx\. ?)?doi\. ?org ?/ ?|doi: ?)10\. ?\d[\d ]{3,9}/.*", re.I)
-_SPACE_IN_DOI = re.compile(r"(?<=[./_-]) (?=[a-z]*[\d/._-]\S|\d|[A-Z]{2,}[\d.]|org)| (?=[./]\S)")
-# hyperref lists the pages that cite an entry after it.
-_BACK_REFERENCES = re.compile(
-    r" (?:\(?[Cc]ited on (?:pages?|pp?\.) [\d, and–]+\.?\)?\.?|\(cit\. on pp?\. [\d, –]+\)\.?|↑[\d, ]+)$"
+_SPACED_DOI = re.compile(
+    r"(?:https?: ?// ?(?:dx\. ?)?doi\. org ?/ ?10\.|(?:doi: ?|doi\.org/ ?)10\. )[\d ]{4,10}/.*", re.I
 )
-_PAGE_LIST = re.compile(r"(?<=[.\w/]) \d{1,2}(?:, \d{1,2})*$")
+_SPACE_IN_DOI = re.compile(r"(?<=[./_-]) (?=[a-z]*[\d/._-]\S|\d|[A-Z]{2,}[\d.]|org)| (?=[./]\S)")
+# TeX draws an underscore as a rule, which leaves a chapter with its book's DOI.
+_LOST_UNDERSCORE = re.compile(r"(10\.1007/(?:97[89]-)?\d-\d+-\d+-[\dX]) (?=\d{1,3}\b)")
+# pdfium misses narrow spaces where the font changes.
+_LOST_SPACE = re.compile(r"(?<!\S)([^\W\d_]{2,}[a-z][.,]|al\.)(?=(?:[A-Z][a-z]*\.?|\d{4}) )")
+# hyperref can list the pages that cite an entry after it.
+_CITING_PAGES = re.compile(r" (?:\(?[Cc]it(?:ed|\.) on (?:pages?|pp?\.) [\d, and–]+\.?\)?\.?|↑[\d, ]+)$")
+_BARE_PAGES = re.compile(r"(?<![,:]) (?:\d{1,3}, ){0,30}(\d{1,3})$")
 
 
-def read_references(path: Path, entries: list[Entry], joiner: Joiner) -> list[Reference]:
-    texts = _without_back_references([_entry_text(entry, joiner) for entry in entries])
+def read_references(path: Path, pages: list[Page], entries: list[Entry], joiner: Joiner) -> list[Reference]:
+    texts = _without_citing_pages([_entry_text(entry, joiner) for entry in entries], len(pages))
     items = [PrintedItem(text, page=entry[0].page) for text, entry in zip(texts, entries, strict=True)]
     references = printed_references(items, str(path))
-    pages = sorted({line.page for entry in entries for line in entry})
-    _add_linked_dois(references, entries, read_doi_links(path, pages) if pages else [])
+    # pypdf is slow to reach a page, so it is asked only where the links hold more than the print.
+    printed = {reference.work.doi for reference in references}
+    listed = sorted({line.page for entry in entries for line in entry})
+    if with_news := [page for page in listed if not pages[page - 1].linked_dois <= printed]:
+        _add_linked_dois(references, entries, read_doi_links(path, with_news))
     return references
 
 
 def _entry_text(entry: Entry, joiner: Joiner) -> str:
     text = unmarked(_RAISED_LABEL.sub(r"[\1] ", joiner.join(entry)))
-    return _SPACED_DOI.sub(
-        lambda doi: _SPACE_IN_DOI.sub("", doi[0]) if re.search(r"10\. |doi\. |/ ", doi[0][:32]) else doi[0], text
-    )
+    if "10." in text:
+        text = _LOST_UNDERSCORE.sub(r"\1_", _SPACED_DOI.sub(lambda doi: _SPACE_IN_DOI.sub("", doi[0]), text))
+    return _LOST_SPACE.sub(r"\1 ", text)
 
 
-def _without_back_references(texts: list[str]) -> list[str]:
-    texts = [_BACK_REFERENCES.sub("", text) for text in texts]
-    after_full_stop = sum(
-        bool(found and text[found.start() - 1] == ".") for text in texts for found in [_PAGE_LIST.search(text)]
-    )
-    return [_PAGE_LIST.sub("", text) for text in texts] if after_full_stop > max(2, 0.4 * len(texts)) else texts
+def _without_citing_pages(texts: list[str], pages: int) -> list[str]:
+    texts = [_CITING_PAGES.sub("", text) for text in texts]
+    ends = [_BARE_PAGES.search(text, max(0, len(text) - 150)) for text in texts]
+    if sum(end is not None and int(end[1]) <= pages for end in ends) <= max(2, 0.7 * len(texts)):
+        return texts
+    return [text[: end.start()] if end else text for text, end in zip(texts, ends, strict=True)]
 
 
 def _add_linked_dois(references: list[Reference], entries: list[Entry], links: list[DoiLink]) -> None:
@@ -65,16 +70,12 @@ def _add_linked_dois(references: list[Reference], entries: list[Entry], links: l
     for index, dois in linked.items():
         work, raw = references[index].work, squash(references[index].raw)
         spelled_out = [doi for doi in dois if squash(doi) in raw]
-        if len(spelled_out) == 1 and not squash(work.doi or "").startswith(squash(spelled_out[0]) + "\0"):
-            doi = spelled_out[0]
-            if len(squash(doi)) < len(squash(work.doi or "")):  # the link, not the print, is cut short
-                continue
-        elif work.doi is None and len(dois) == 1 and uses[doi := min(dois)] == 1 and doi not in printed:
-            pass
-        else:
-            continue
-        if doi_prefix(doi) != ARXIV_DOI_PREFIX or work.doi:
-            work.doi = doi
+        if len(spelled_out) == 1:
+            # It mends a DOI that a line end broke, unless it is the link that was cut short there.
+            if len(squash(spelled_out[0])) >= len(squash(work.doi or "")):
+                work.doi = spelled_out[0]
+        elif work.doi is None and len(dois) == 1 and uses[min(dois)] == 1 and not dois & printed:
+            work.doi = min(dois)
 
 
 def _covers(link: DoiLink, line: Line) -> bool:

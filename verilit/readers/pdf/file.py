@@ -1,14 +1,18 @@
 """Opens a PDF and gets its pages' text, or says why it cannot."""
 
+import ctypes
 import threading
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from verilit.core.errors import UnreadableFile
+from verilit.core.identifiers import find_doi
 from verilit.readers.decoding import explaining_read_errors
+from verilit.readers.pdf.characters import Characters
 from verilit.readers.pdf.extraction import read_page
 from verilit.readers.pdf.lines import Page
 from verilit.readers.pdf.objects import recover_pages
@@ -70,9 +74,20 @@ def _check_length(path: Path, pages: int) -> None:
 def _read_page(document: pypdfium2.PdfDocument, index: int) -> Page:
     try:
         with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
-            return read_page(text_page.raw, index + 1)
+            return replace(read_page(Characters(text_page.raw), index + 1), linked_dois=_linked_dois(document, page))
     except pypdfium2.PdfiumError:
         return Page([])
+
+
+def _linked_dois(document: pypdfium2.PdfDocument, page: pypdfium2.PdfPage) -> set[str]:
+    position, link = ctypes.c_int(), pdfium.FPDF_LINK()
+    address = ctypes.create_string_buffer(512)
+    dois = set()
+    while pdfium.FPDFLink_Enumerate(page.raw, position, link):
+        length = pdfium.FPDFAction_GetURIPath(document.raw, pdfium.FPDFLink_GetAction(link), address, len(address))
+        if 0 < length <= len(address) and (doi := find_doi(address.value.decode(errors="replace"))):
+            dois.add(doi)
+    return dois
 
 
 def _check_text(path: Path, pages: list[Page]) -> None:

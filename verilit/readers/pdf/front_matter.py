@@ -23,6 +23,8 @@ _OF_SOMETHING_ELSE = re.compile(
     r"data|code|software|archiv|supplement|reposit|erratum|correct(?:ion|ed)|related|comment on|reply to|version of|see ",
     re.I,
 )
+_DOI_LABEL = re.compile(r"(?:doi|digitalobjectidentifier)?(?:https?(?:dx)?doiorg)?")
+_JOURNAL_LINE = re.compile(r"[A-Z][A-Za-z .&]{3,60}[\d\W]{4,40}(?:doi|DOI|https?)\S* ?")
 _TEMPLATE_DOI = re.compile(r"n{5}|x{4}|/1122445\.1122456|\.doi$|/0{5}")
 _YEAR = r"((?:19[4-9]|20\d)\d)(?![\d/])"
 _YEAR_CLUES = [
@@ -36,7 +38,7 @@ _YEAR_CLUES = [
     )
 ]
 _ABSTRACT = re.compile(
-    r"(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|SUMMARY|Summary|\[?摘 ?要\]?)(?![a-z])[\s.:：—–-]*"
+    r"(?:1\. (?=Summary|Abstract))?(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|SUMMARY|Summary|\[?摘 ?要\]?)(?![a-z])[\s.:：—–-]*"
 )
 _KEYWORDS = re.compile(
     r"(?:(?:Additional )?Key ?[Ww]ords?(?: and [Pp]hrases)?|K ?E ?Y ?W ?O ?R ?D ?S|Index Terms|INDEX TERMS|Subject headings"
@@ -97,22 +99,19 @@ def _own_doi(document: Document, number: int, blocks: list[Block], metadata: Met
 
 def _declared_dois(blocks: list[Block], joiner: Joiner) -> Iterator[str]:
     """DOIs that stand alone or in the imprint. One in a sentence or a footnote is another work's."""
+    heights = [line.y for block in blocks for line in block.lines]
     before = ""
     for block in blocks:
         pieces = joiner.pieces(block.lines)
         for index, line in enumerate(block.lines):
-            if "10." in line.text and (doi := find_doi(unmarked("".join(pieces[index : index + 3])))):
-                label = line.text[: line.text.find("10.")]
+            label = line.text.partition("10.")[0]
+            doi = find_doi(unmarked("".join(pieces[index : index + 3]))) if label != line.text else None
+            if doi and doi[:7] in line.text and not _OF_SOMETHING_ELSE.search((before + label)[-60:]):
+                is_head_or_foot = line.y in (min(heights), max(heights)) and _JOURNAL_LINE.fullmatch(label)
                 context = "".join(pieces[max(0, index - 8) : index]) + label
-                is_alone = re.fullmatch(r"(?:doi|digitalobjectidentifier)?(?:https?(?:dx)?doiorg)?", squash(label))
-                near = (block.lines[index - 1].text if index else before) + label
-                if (
-                    (is_alone or _OF_THIS_PAPER.search(context))
-                    and not _OF_SOMETHING_ELSE.search(near[-60:])
-                    and doi[:7] in line.text
-                ):
+                if is_head_or_foot or _DOI_LABEL.fullmatch(squash(label)) or _OF_THIS_PAPER.search(context):
                     yield doi
-        before = block.lines[-1].text if len(block.lines[-1].text) < 40 else ""
+            before = line.text if line is not block.lines[-1] or len(line.text) < 40 else ""
 
 
 def _year(first_page: str, heads: str, arxiv_id: str | None) -> int | None:
@@ -129,56 +128,56 @@ def _year(first_page: str, heads: str, arxiv_id: str | None) -> int | None:
 
 def _abstract(blocks: list[Block], texts: list[str]) -> str | None:
     for index, text in enumerate(texts):
-        if (label := _ABSTRACT.match(text)) and (
-            label[0][0] not in "S" or blocks[index].lines[0].page == blocks[0].lines[0].page
-        ):
-            parts = [(blocks[index], text[label.end() :])] if text[label.end() :] else []
-            for block, following in zip(blocks[index + 1 :], texts[index + 1 :], strict=True):
-                if parts and _ends_abstract(parts[0][0].lines[-1], parts[-1][0].lines[-1], block, following):
-                    break
-                if parts or len(following) > 80 and not _KEYWORDS.match(following):
-                    parts.append((block, following))
-            abstract = _cut(" ".join(part for _, part in parts))
-            if len(abstract) > 40:
-                return abstract
+        label = _ABSTRACT.match(text)
+        # Further on, a summary is a section like any other.
+        if not label or (label[0].startswith("S") and blocks[index].lines[0].page != blocks[0].lines[0].page):
+            continue
+        rest = [text[label.end() :], *texts[index + 1 :]]
+        start = next((place for place, part in enumerate(rest) if len(part) > 80 and not _KEYWORDS.match(part)), None)
+        if start is not None:
+            return _abstract_from(blocks[index + start :], rest[start:])
     return None
 
 
-def _ends_abstract(first: Line, last: Line, block: Block, text: str) -> bool:
-    if (
-        _PART_OF_ABSTRACT.match(text)
-        and block.lines[-1].is_sized(first.size)
-        and (len(text) > 80 or last.page == block.lines[0].page and block.lines[0].y - last.y < 2.2 * first.size)
-    ):
+def _abstract_from(blocks: list[Block], texts: list[str]) -> str:
+    count = 1
+    while count < len(blocks) and _continues_abstract(blocks[count - 1].lines[-1], blocks[count], texts[count]):
+        count += 1
+    abstract = " ".join(texts[:count])[:_LONGEST_ABSTRACT]
+    end = re.search(rf"(?<=[.。]) ?(?:{_AFTER_ABSTRACT.pattern})", abstract)
+    return abstract[: end.start() if end else None].strip()
+
+
+def _continues_abstract(last: Line, block: Block, text: str) -> bool:
+    if not block.lines[-1].is_sized(last.size) or _AFTER_ABSTRACT.match(text):
         return False
     drop = block.lines[0].drop_from(last)
-    is_same_type = block.lines[-1].is_sized(first.size) and not block.is_heading
-    return not is_same_type or _AFTER_ABSTRACT.match(text) is not None or not drop or drop > 2.6 * first.size
-
-
-def _cut(abstract: str) -> str:
-    end = re.search(rf"(?<=[.。]) ?(?:{_AFTER_ABSTRACT.pattern})", abstract)
-    return abstract[: min(end.start() if end else len(abstract), _LONGEST_ABSTRACT)].strip()
+    is_close = drop is not None and drop <= 2.6 * last.size
+    if _PART_OF_ABSTRACT.match(text):
+        return is_close or len(text) > 80
+    return is_close and not block.is_heading
 
 
 def _unlabelled_abstract(blocks: list[Block], texts: list[str], title: list[Line]) -> str | None:
-    """The first real paragraph under the title, if it is set differently from the text that follows."""
-    if not title:
-        return None
+    """The first real paragraphs under the title, if they are set differently from the text that follows."""
+    prose = [index for index, text in enumerate(texts) if title and _is_prose(text)]
     prose = [
-        (block, text)
-        for block, text in zip(blocks, texts, strict=True)
-        if len(text) > 250
-        and sum(word.islower() for word in text.split()) > 0.65 * text.count(" ")
-        and (block.lines[0].page > title[0].page or block.lines[0].y > title[0].y)
-        and not re.search("Creative Commons|©|[Cc]opyright", text[:300])
+        index
+        for index in prose
+        if (blocks[index].lines[0].page, blocks[index].lines[0].y) > (title[0].page, title[0].y)
     ]
-    if len(prose) < 2 or prose[0][0].lines[0].page != title[0].page:
+    if len(prose) < 2 or blocks[prose[0]].lines[0].page != title[0].page:
         return None
-    own, body = prose[0][0].lines[1:] or prose[0][0].lines, prose[-1][0].lines[1:] or prose[-1][0].lines
+    start = prose[0]
+    own, body = blocks[start].lines, blocks[prose[-1]].lines
     width, body_width = (max(line.right - line.left for line in lines) for lines in (own, body))
-    is_set_apart = abs(own[0].size - body[0].size) > 0.3 or own[0].bold or abs(width - body_width) > 20
-    return _cut(prose[0][1]) if is_set_apart else None
+    is_set_apart = abs(own[-1].size - body[-1].size) > 0.3 or own[-1].bold or abs(width - body_width) > 20
+    return _abstract_from(blocks[start:], texts[start:]) if is_set_apart else None
+
+
+def _is_prose(text: str) -> bool:
+    is_licence = re.search("Creative Commons|©|[Cc]opyright", text[:300])
+    return len(text) > 250 and sum(word.islower() for word in text.split()) > 0.65 * text.count(" ") and not is_licence
 
 
 def _keywords(blocks: list[Block], joiner: Joiner, metadata: Metadata) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ _SUFFIXES = frozenset({"based", "aware", "driven", "specific", "scale", "level",
 _ADDRESS = re.compile(r"https?:|ftp:|www\.|doi\.org|\b10\.\d{4,9}/|doi:10\.|^10\.\d{4,9}$", re.I)
 _DOI = re.compile(r"doi\.org|doi:|^10\.", re.I)
 _NEXT_FIELD = re.compile(r"(?:doi|arxiv|url|pmid|pmcid|is[bs]n|accessed|retrieved|visited)\b(?!\.org|\.\d)", re.I)
+_PAGE = re.compile(r"\d\d?,?")
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?[.,]?")
 
 
@@ -44,11 +45,13 @@ class Joiner:
         return pieces
 
     def _is_soft_hyphen(self, tail: str, head: str) -> bool:
-        if tail[-1] not in _HYPHENS or not tail[-2:-1].isalpha() or _ADDRESS.search(tail):
+        if tail[-1] not in _HYPHENS or not tail[-2:-1].isalpha():
             return False
         if not (following := _WORD.match(head)) or not (words := _WORD.findall(tail[-60:])):
             return False
         before, after = words[-1], following[0]
+        if _ADDRESS.search(tail):
+            return (before + after).lower() in self._words and len(before) < 4
         if after[0].isupper() and not (before.isupper() and after.isupper()):
             return (before + after).lower() in self._words
         before, after = before.lower(), after.lower()
@@ -65,7 +68,7 @@ class Joiner:
 
 def _runs_on(before: str, tail: str, head: str) -> bool:
     """Whether the first word of a line follows the last word of the line above without a space."""
-    if _ADDRESS.search(tail) or (tail == "10." and "doi" in before.lower()):
+    if (not tail.isalpha() and _ADDRESS.search(tail)) or (tail == "10." and "doi" in before.lower()):
         return _continues_address(tail, head)
     if tail[-1] in _HYPHENS + "–—/" and len(tail) > 1:
         return head not in ("and", "or")
@@ -84,7 +87,7 @@ def _continues_address(tail: str, head: str) -> bool:
         return True
     if tail[-1] in ",;" or (head[0] == "(" and not re.match(r"\(\d\d\)\d", head)):
         return False
-    if _YEAR.fullmatch(head) and not is_doi:
+    if (_YEAR.fullmatch(head) and not is_doi) or (tail[-1].isdigit() and _PAGE.fullmatch(head)):
         return False
     word = head.rstrip(".,;:)")
     if word.isalpha():

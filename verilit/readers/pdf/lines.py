@@ -42,6 +42,7 @@ class Line:
 class Page:
     lines: list[Line]
     margins: list[Line] = field(default_factory=list)  # running heads and feet, and text that runs sideways
+    linked_dois: set[str] = field(default_factory=set)
 
 
 def unmarked(marked: str) -> str:

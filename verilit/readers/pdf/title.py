@@ -57,7 +57,9 @@ def _stacks(lines: list[Line]) -> list[list[Line]]:
     stacks = [[line] for line in lines[:1]]
     for above, line in pairwise(lines):
         is_below = line.left < above.right and above.left < line.right and 0 < line.y - above.y < 2.4 * line.size
-        if not (is_below and line.is_sized(above.size) and line.bold >= above.bold):
+        if not (
+            is_below and line.is_sized(above.size) and line.bold == above.bold and not _NOT_TITLE.fullmatch(above.text)
+        ):
             stacks.append([])
         stacks[-1].append(line)
     return stacks
@@ -128,9 +130,7 @@ def _printed_names(lines: list[Line], title: list[Line]) -> list[str]:
     for line in sorted(below, key=lambda line: (round(line.y / 4), line.left))[:_MOST_NAME_LINES]:
         if squash(line.text).startswith("abstract") or (first and _is_prose(line)):
             break
-        if first and not (
-            abs(line.size - first.size) < 0.3 and line.italic == first.italic and line.bold == first.bold
-        ):
+        if first and not _is_set_like(line, first):
             continue
         parts = [
             part.strip() for part in _NAME_SEPARATOR.split(_TITLE_OR_GRADE.sub(",", _NOTE_MARK.sub(",", line.marked)))
@@ -144,6 +144,11 @@ def _printed_names(lines: list[Line], title: list[Line]) -> list[str]:
         elif first and _NOT_NAME.search(line.text) and "@" not in line.text:
             break  # affiliations in the names' own type, whose towns look like names
     return list(dict.fromkeys(name.title() if name.isupper() else name for name in names))
+
+
+def _is_set_like(line: Line, first: Line) -> bool:
+    is_slanted_alike = line.italic == first.italic or "IEEE" in line.text  # grades are in italics
+    return abs(line.size - first.size) < 0.3 and line.bold == first.bold and is_slanted_alike
 
 
 def _is_prose(line: Line) -> bool:
