@@ -170,7 +170,7 @@ def test_crossref_fields():
             type="book-chapter",
             container_title=["Lecture Notes in Computer Science", "Mud Computing"],
             event={"name": "Conference on Mud", "acronym": "MUD '19"},
-            published_print={"date-parts": [[2020]]},
+            published_print={"date-parts": [[2020.0]]},
             published_online={"date-parts": [[None]]},
             article_number="e7",
             abstract="<jats:title>Abstract</jats:title><jats:p>Worms wait.</jats:p>",

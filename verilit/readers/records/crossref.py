@@ -29,6 +29,7 @@ _SERIES = re.compile(
     r"lecture notes|\bseries\b|springerbriefs|communications in computer and|^ifip |^(?:advances|studies|methods) in ",
     re.I,
 )
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,4})(?:\.0)?")
 _ABSTRACT_HEADING = re.compile(r"^\s*<(?:jats:)?title>\s*(?:abstract|summary)\s*</(?:jats:)?title>", re.I)
 
 
@@ -103,7 +104,7 @@ def _notices(record: Json, doi: str | None) -> tuple[Notice, ...]:
 def _date_parts(date: object) -> list[int]:
     match part(date).get("date-parts"):
         case [[*numbers], *_]:
-            return [int(number) for number in numbers if re.fullmatch("[0-9]{1,4}", str(number))]
+            return [int(found[1]) for number in numbers if (found := _WHOLE_NUMBER.fullmatch(str(number)))]
     return []
 
 
