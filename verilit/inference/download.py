@@ -65,7 +65,7 @@ def _fetch_rest(manifest: Manifest, file: PinnedFile, path: Path, report: Callab
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import constants, get_session, hf_hub_url
     from huggingface_hub.errors import OfflineModeIsEnabled
-    from huggingface_hub.utils import httpx
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # the client's own, exported lazily
 
     endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT
     address = hf_hub_url(manifest.repository, file.name, revision=manifest.revision, endpoint=endpoint)

@@ -95,7 +95,8 @@ def _open_session(path: Path) -> Any:
     options.intra_op_num_threads = 1  # no pool of its own, so nothing spins while idle
     options.enable_mem_pattern = False  # it would keep a plan for every length of text
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # on a CPU the fused step takes longer than its two parts
+    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 def _usable_cores() -> int:

@@ -32,6 +32,12 @@ def is_intact(folder: Path, manifest: Manifest) -> bool:
         return False
 
 
+def holds_other_files(folder: Path) -> bool:
+    """Hidden files, such as a file manager leaves, do not count."""
+    ours = (GRAPH, WEIGHTS, TOKENIZER, _SEAL)
+    return folder.is_dir() and any(path.name not in ours and path.name[0] != "." for path in folder.iterdir())
+
+
 def _sealed_checksums(folder: Path, manifest: Manifest) -> dict[str, int]:
     try:
         record = json.loads((folder / _SEAL).read_bytes())

@@ -9,7 +9,7 @@ from pathlib import Path
 from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, Progress, ignore_progress
 from verilit.inference.download import check_folder, download
-from verilit.inference.layout import is_intact, is_sealed, seal
+from verilit.inference.layout import holds_other_files, is_intact, is_sealed, seal
 from verilit.inference.manifest import Manifest, find_manifest
 
 _ELSEWHERE = "set VERILIT_MODELS to another folder"
@@ -76,6 +76,12 @@ class ModelStore:
     def _install(self, manifest: Manifest, on_progress: OnProgress, from_folder: Path | None) -> None:
         from verilit.inference.building.encoders import build_encoder
 
+        target = self.path(manifest.name)
+        if holds_other_files(target):
+            raise VerilitError(
+                f"{target} holds files that verilit did not put there, and the model needs that place. "
+                "Move it elsewhere, then try again."
+            )
         workshop = self.folder / f".{manifest.name}.partial"
         downloaded, built, replaced = workshop / "downloaded", workshop / "built", workshop / "replaced"
         source = check_folder(manifest, from_folder) if from_folder else downloaded
@@ -95,7 +101,6 @@ class ModelStore:
         on_progress(Progress(task, 0, 1))
         build_encoder(manifest, source, built)
         seal(built, manifest)
-        target = self.path(manifest.name)
         if target.exists():
             target.rename(replaced)
         built.rename(target)
