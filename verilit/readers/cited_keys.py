@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from verilit.core.draft import Draft, Problem, Reference
 from verilit.core.text import plural, shorten
+from verilit.core.work import Work
 from verilit.readers.prose import Marker, Prose
 
 EVERY_KEY = "*"
@@ -51,8 +52,18 @@ class Entries:
         keys = [key for marker in prose.markers for key in marker.keys]
         if EVERY_KEY in keys:
             keys += self._by_key
-        cited = {reference.key: reference for reference in map(self.find, keys) if reference}
         undefined = self.undefined(prose.markers)
+        # A work with no entry is still cited, so it is listed, as one that could not be read.
+        blanks = {
+            key: Reference(key, Work(), key, marker.file, marker.line, damaged=True)
+            for key, marker in undefined.items()
+            if self._by_key
+        }
+
+        def find(key: str) -> Reference | None:
+            return self.find(key) or blanks.get(key)
+
+        cited = {reference.key: reference for reference in map(find, keys) if reference}
         is_incomplete = bool(undefined) or (EVERY_KEY in keys and not cited)
         problems = [
             *(problem if is_incomplete else replace(problem, severity="note") for problem in self.missing),
@@ -60,7 +71,7 @@ class Entries:
             *self._report_undefined(undefined),
             *self._report_unused(cited),
         ]
-        return Draft(list(cited.values()), prose.citations(self.find), problems)
+        return Draft(list(cited.values()), prose.citations(find), problems)
 
     def _problems_bearing_on(self, cited: dict[str, Reference], *, anything: bool) -> Iterator[Problem]:
         """Those of cited entries; with `anything`, also those outside every entry, which may have hidden one."""

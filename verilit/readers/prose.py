@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from verilit.core.draft import Citation, Reference
@@ -55,7 +55,7 @@ class Prose:
         return [citation for _, citation in sorted(numbered, key=lambda pair: pair[0])]
 
     def _sentences(self) -> Iterator[str]:
-        for paragraph in _PARAGRAPH_BREAK.split(_lift_notes(self.text)):
+        for paragraph in _PARAGRAPH_BREAK.split(_lift_notes(self.text, self.markers)):
             if _OPEN in paragraph:
                 text = _SPACE_BEFORE_PUNCTUATION.sub("", tidy(paragraph))
                 for start, end in sentence_spans(PLACEHOLDER.sub(self._stand_in, text)):
@@ -89,13 +89,16 @@ class Prose:
             yield number, Citation(key, text, span, marker.file, marker.line, narrative=narrative)
 
 
-def _lift_notes(text: str) -> str:
+def _lift_notes(text: str, markers: list[Marker]) -> str:
     """Moves footnotes to the end. One that only points to its sources cites them for the sentence that it hangs on."""
     notes = []
 
     def lift(note: re.Match[str]) -> str:
         if not _POINTER.sub("", note[1]):
-            return "".join(found[0] for found in PLACEHOLDER.finditer(note[1]))
+            placeholders = list(PLACEHOLDER.finditer(note[1]))
+            for found in placeholders:
+                markers[int(found[1])] = replace(markers[int(found[1])], form="aside")
+            return "".join(found[0] for found in placeholders)
         notes.append(note[1])
         return ""
 

@@ -12,7 +12,8 @@ from verilit.core.work import Kind, Work
 from verilit.readers.printed.references import PrintedItem, printed_references
 
 _NOT_A_TITLE = re.compile(r"^(?:In |URL |arXiv)|https?:|doi:|\d\s*[:,(]\s*\d|, (?:\w+\.? )?\d{4}[a-z]?$")
-_AFTER_A_BOOK_TITLE = re.compile(r", (?:volume|vol\.|chapter|pages?|pp\.) \d.*| \(\w+ ed\.\)$")
+_ONLY_A_YEAR = re.compile(r"\W*(?:\d{4}[a-z]?|n\.d|in press)\W*")
+_AFTER_A_BOOK_TITLE = re.compile(r", (?:volume|vol\.|chapter|pages?|pp\.) \d.*| \(\w+ ed\.[^()]*\)$")
 
 
 @dataclass(slots=True)
@@ -36,7 +37,8 @@ def references_of(items: list[Bibitem]) -> list[Reference]:
 
 
 def _text(text: str) -> str:
-    return re.sub(r" (?=[,.;:](?: |$))", "", tidy(text))
+    text = re.sub(r" (?=[,.;:)](?: |$))|(?<=\() |(?<=\w\.)\.(?!\.)", "", tidy(text))
+    return re.sub(r"‘([^‘]{1,500}?)'(?=[,.]|$)", r"“\1”", text)
 
 
 def _with_markup(guessed: Work, item: Bibitem) -> Work:
@@ -54,6 +56,8 @@ def _with_markup(guessed: Work, item: Bibitem) -> Work:
         doi=guessed.doi or find_doi(links),
         arxiv_id=guessed.arxiv_id or find_arxiv_id(links),
     )
+    if work.title and "title" not in fields and fields.get("booktitle", "").startswith(work.title):
+        work.venue = None  # ACM's style marks a book's own title so
     if year := re.search(r"\d{4}", fields.get("year", "")):
         work.year = int(year[0])
     if "journal" in fields and work.kind is Kind.OTHER:
@@ -67,6 +71,8 @@ def _unmarked_title(guessed: Work, item: Bibitem, fields: dict[str, str]) -> str
     if "journal" in fields and "author" in fields:
         return None  # a style that marks up its fields, and prints no titles
     blocks = [text for block in item.blocks if (text := _text(block))]
+    if len(blocks) > 2 and _ONLY_A_YEAR.fullmatch(blocks[1]):
+        del blocks[1]
     if len(blocks) < 3:
         return guessed.title
     title = _AFTER_A_BOOK_TITLE.sub("", blocks[1].rstrip(".,")).strip("“”,. ")

@@ -9,6 +9,7 @@ from verilit.readers.latex.tokens import Token, TokenStream, source_of, tokenise
 
 _ENTRY = re.compile(r"^[ \t]*\\entry\{([^{}\n]+)\}\{(\w+)\}", re.M)
 _VERBATIM_FIELD = re.compile(r"\\verb\{(\w+)\}\n((?:[ \t]*\\verb .*\n)+)")
+_BOOKKEEPING = re.compile(r"sortinit|label|extra|crossref|file$")
 _DELIMITER = re.compile(r"\\bibnamedelim[a-z]\s*|(?<!\\)~")
 
 
@@ -37,19 +38,18 @@ def _fields(body: str, file: str) -> dict[str, str]:
     fields = {name: re.sub(r"\s*\\verb |\n", "", lines) for name, lines in _VERBATIM_FIELD.findall(body)}
     stream = _stream_of(list(tokenise(_VERBATIM_FIELD.sub("", body), file)))
     for token in stream:
-        if token.text not in ("\\field", "\\list", "\\name", "\\true"):
+        if token.text not in ("\\field", "\\list", "\\name"):
             continue
         name = source_of(stream.argument())
         if token.text == "\\field":
             fields[name] = re.sub(r"\\bibrangedash\s*", "--", source_of(stream.argument()))
-        elif token.text == "\\true":
-            if name.startswith("more") and name[4:] in fields:
-                fields[name[4:]] += " and others"
         else:
             *_, listed = (stream.argument() for _ in range(3 if token.text == "\\name" else 2))
             read = _name if token.text == "\\name" else source_of
             fields[name] = " and ".join(map(read, _groups(listed)))
-    return {name: value for name, value in fields.items() if name.isalpha() and name != "crossref"}
+            if f"\\true{{more{name}}}" in body:
+                fields[name] += " and others"
+    return {name: value for name, value in fields.items() if name.isalpha() and not _BOOKKEEPING.match(name)}
 
 
 def _stream_of(tokens: list[Token]) -> TokenStream:

@@ -28,6 +28,7 @@ from verilit.readers.tex_text import latex_to_text
 
 _END_OF_ARGUMENT = "\\end of argument "  # then the number of the step that waits for it
 _LAYOUT = {"{": "", "}": "", "$": "", "\n": " ", "~": " ", "&": "; "}
+_SENTENCE_AFTER_MATHS = re.compile(r"(\(equation\)) +(?=[A-Z][a-z]+ )")
 _SHAPE_PART = re.compile(r"(%-?\d)")
 # These come with TeX or are pictures, so a draft loses nothing without them.
 _HOLDS_NO_TEXT = re.compile(
@@ -80,7 +81,9 @@ class _Interpreter:
             "footnote footnotetext endnote thanks marginpar sidenote todo": self._footnote,
             "excludecomment lstnewenvironment DefineVerbatimEnvironment": self._hide_environment,
             "href Eprint": self._link,
-            "bibitem": self._bibitem,
+            "mn@doi": self._journal_with_doi,
+            "csname": lambda _: self._stream.skip_to("\\endcsname"),
+            "bibitem harvarditem": self._bibitem,
             "bibinfo": lambda token: self._capture(token, source_of(self._stream.argument())),
             "showarticletitle": partial(self._capture, name="title"),
             "newblock": lambda _: self._out.append(BREAK),
@@ -97,7 +100,7 @@ class _Interpreter:
             else:
                 self._out.append(_LAYOUT[token.text] if token.text in _LAYOUT else commands.typeset(token.text))
         self._end_bibitem()
-        self._found.prose.text = "".join(self._out)
+        self._found.prose.text = _SENTENCE_AFTER_MATHS.sub(r"\1. ", "".join(self._out))
         return self._found
 
     def _command(self, token: Token) -> None:
@@ -173,6 +176,11 @@ class _Interpreter:
         address = self._macros.text_of(self._stream.argument())
         if self._item and address:
             self._item[0].links.append(address.replace("\\doibase", " ").replace("\\_", "_"))
+
+    def _journal_with_doi(self, token: Token) -> None:
+        journal = self._stream.optional() or []
+        self._link(token)
+        self._stream.push(journal)
 
     def _load(self, source: str) -> None:
         name = self._includes.current
@@ -274,7 +282,8 @@ class _Interpreter:
     def _bibitem(self, token: Token) -> None:
         self._end_bibitem()
         self._stream.skip_options()
-        key = self._macros.text_of(self._stream.argument())
+        for _ in range(3 if token.text == "\\harvarditem" else 1):  # there, the names and the year come first
+            key = self._macros.text_of(self._stream.argument())
         self._item = (Bibitem(key, token.file, token.line), len(self._out))
 
     def _end_bibitem(self) -> None:

@@ -120,6 +120,10 @@ class TokenStream:
             self.push([token._replace(text=rest)])
         return found[0]
 
+    def skip_to(self, command: str) -> None:
+        """Passes over all up to the command, if that comes within the paragraph."""
+        self._until(Token(" ", self._file, 0), command)
+
     def skip_environment(self, name: str) -> None:
         for token in self:
             if token.text == "\\end" and source_of(self.argument()) == name:
@@ -152,7 +156,8 @@ class TokenStream:
 
     def _until(self, opening: Token, closing: str) -> list[Token] | None:
         """What stands before the closing token. If that never comes, nothing is used up."""
-        taken, depth = [], 0
+        taken: list[Token] = []
+        depth = 0
         for token in self:
             if token.text == closing and depth == 0:
                 return taken

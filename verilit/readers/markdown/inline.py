@@ -8,8 +8,8 @@ from verilit.readers.markdown.blocks import CODE_SPAN
 from verilit.readers.prose import NOTE_END, NOTE_START, Form, Marker
 from verilit.readers.tex_text import latex_to_text
 
-_KEY = r"@@?(?:\{(?P<braced>[^{}\s]{1,300})\}|(?P<key>\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/)|:(?=_))*))"
-_NOT_AN_ADDRESS = r"(?<![A-Za-z0-9À-ɏ\\@/=])(?<!\w[._+])"
+_KEY = r"@(?:\{(?P<braced>[^{}\s]{1,300})\}|(?P<key>\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/)|:(?=_))*))"
+_NOT_AN_ADDRESS = r"(?<![A-Za-z0-9À-ɏ\\/=])(?<!\w[._+@])"
 KEY = re.compile(_NOT_AN_ADDRESS + _KEY)
 _ADDRESS = r"\((?:[^\s()]|\([^\s()]{0,200}\)){0,1000}(?: +\"[^\"\n]{0,300}\")?\)"
 _INLINE = re.compile(
@@ -18,7 +18,8 @@ _INLINE = re.compile(
     rf"|{CODE_SPAN}"
     r"|(?P<display>\$\$[^$]{1,5000}\$\$)|(?P<maths>\$(?![\s$])(?:[^$@]|(?<!\[)@){1,500}?(?<![\s\\])\$(?!\d))"
     r"|(?P<url>\bhttps?://[^\s<>\[\]]+)"
-    r"|(?P<hidden>\{\{<[^{}]{0,500}>\}\}|(?<=[\])\s`])\{(?:[#.=]|[\w-]+=|-\})[^{}]{0,500}\}?|</?[a-z]\w*(?: [^<>@]{0,500})?/?>)"
+    r"|(?P<hidden>\{\{<[^{}]{0,500}>\}\}|(?<=[\])\s`])\{(?:[#.=]|[\w-]+=|-\})[^{}]{0,500}\}?"
+    r"|</?[a-z]\w*(?: [^<>@]{0,500})?/?>)"
     r"|\[\^(?P<note>[^\]\s]{1,100})\]"
     r"|(?<!\^)\[(?P<cited>(?=[^\[\]]{0,500}@)[^\[\]]{1,20000})\]"
     rf"|(?P<bracket>[!^]?\[|\](?:{_ADDRESS}|(?=\{{))?)"
@@ -65,7 +66,7 @@ class InlineReader:
         if command := found["command"]:
             forms: dict[str, Form] = {"nocite": "silent", "citet": "narrative", "textcite": "narrative"}
             keys = tuple(key.strip() for key in found["keys"].split(",") if key.strip())
-            return self._mark(Marker(keys, file, line, forms.get(command, "either")))
+            return self._mark(Marker(keys, file, line, forms.get(command, "either"))) if keys else ""
         if found["note"]:
             return self._note_text(found["note"])
         if found["maths"]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verilit.core.draft import Draft
+from verilit.core.draft import Draft, Reference
 from verilit.core.identifiers import find_arxiv_id, find_doi
 from verilit.readers.cited_keys import Entries
 from verilit.readers.markdown.blocks import paragraphs
@@ -17,6 +17,7 @@ from verilit.readers.prose import Marker, Prose
 _DEFINITION = re.compile(r"^ {0,3}\[(?P<label>[^\[\]\n]{1,100})\]:[ \t]*(?P<text>\S.*(?:\n {2,}[^\s\[].*)*)", re.M)
 _LINK_TARGET = re.compile(r"<?(https?://[^\s>]+)>?(?:\s+[\"'(](.*)[\"')])?")
 _REFERENCE_LINK = re.compile(r"(?:\[(?P<text>[^\[\]\d^][^\[\]]{0,400})\])?\[(?P<label>[^\[\]]{1,100})\](?![(:])")
+_LINK_IN_PROSE = re.compile(r" (?!(?:at|from|doi|online)\b)[a-z]{1,30}(?:,? \(?|\. \()\[[^\[\]]{1,400}\]\(http")
 _INLINE_LINK = re.compile(r"\[([^\[\]]{1,400})\]\((https?://(?:[^\s()]|\([^\s()]{0,200}\)){1,1000})\)")
 
 
@@ -25,8 +26,9 @@ def read_typed_sources(source: str, file: str) -> Draft:
     defined = {item.key: item for item in _defined_sources(source)}
     body = _DEFINITION.sub(lambda found: "\n" * found[0].count("\n") if _key(found) in defined else found[0], source)
     listed = read_plain_text(body, file)
-    if not defined and not listed.references:
+    if not defined and not listed.citations and _is_prose_with_links(listed.references, body):
         body, defined = _linked_papers(body)
+        listed = Draft() if defined else listed
     if not defined:
         return listed
     noted = _cite_by_label(body, list(defined.values()), file)
@@ -34,6 +36,16 @@ def read_typed_sources(source: str, file: str) -> Draft:
     listed.references += (reference for reference in noted.references if reference.key not in taken)
     listed.citations += (citation for citation in noted.citations if citation.key not in taken)
     return listed
+
+
+def _is_prose_with_links(references: list[Reference], source: str) -> bool:
+    """A sentence that links to a DOI can pass for a reference, and its words would be compared as a title."""
+    lines = source.split("\n")
+    sentences = sum(
+        not (own.work.authors and own.work.year) and bool(_LINK_IN_PROSE.search(lines[(own.line or 1) - 1]))
+        for own in references
+    )
+    return 2 * sentences >= len(references)
 
 
 def _key(found: re.Match[str]) -> str:
@@ -81,10 +93,11 @@ def _cite_by_label(body: str, items: list[PrintedItem], file: str) -> Draft:
     entries.add(Draft(references))
     prose = Prose()
     # What else looks like a citation here is a handle or an address, and stays as it is.
-    reader = InlineReader(lambda marker: f"@{marker.keys[0]}" if marker.keys else "", lambda _: True, lambda _: "")
+    reader = InlineReader(lambda marker: f"@{marker.keys[0]}", lambda _: True, lambda _: "")
     texts = []
     for block in paragraphs(body):
-        pieces, line, place = [], block.line, 0
+        pieces: list[str] = []
+        line, place = block.line, 0
         for found in _REFERENCE_LINK.finditer(block.text):
             if entries.find(_key(found)):
                 line += block.text.count("\n", place, found.start())

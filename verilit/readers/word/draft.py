@@ -86,7 +86,7 @@ class _Fields:
         if self._unreadable:
             message = (
                 f"The record behind {plural(len(self._unreadable), 'citation')} is missing or damaged, first at "
-                f"“{shorten(self._unreadable[0], 80)}”. Refresh the citations in your reference manager, and save again."
+                f"“{shorten(self._unreadable[0], 80)}”. Refresh it in your reference manager, and save again."
             )
             draft.problems.append(Problem(self._file, None, message))
         return draft
