@@ -125,6 +125,17 @@ def test_keeps_entries_typed_into_a_managed_list(tmp_path):
     assert keys(draft) == [citation.key for citation in draft.citations] == ["lind2019", "2"]
 
 
+@pytest.mark.parametrize(("note", "count"), [(zotero(LIND), 1), (run(LIND), 2)])
+def test_reads_references_that_stand_in_notes(tmp_path, note, count):
+    draft = read(
+        tmp_path,
+        *(paragraph(run("Moss grows."), f'<w:r><w:endnoteReference w:id="{n}"/></w:r>') for n in (1, 2)),
+        endnotes="".join(f'<w:endnote w:id="{n}">{paragraph(note)}</w:endnote>' for n in (1, 2)),
+    )
+    assert len(draft.references) == count
+    assert [citation.sentence[:11] for citation in draft.citations] == ["Moss grows."] * 2
+
+
 def test_a_damaged_field_costs_only_itself(tmp_path):
     draft = read(tmp_path, paragraph(field('ADDIN CSL_CITATION {"citationIt', "(Sato)"), zotero()))
     assert keys(draft) == ["lind2019"]

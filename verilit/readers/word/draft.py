@@ -47,7 +47,7 @@ def _merged(managed: Draft, typed: Draft) -> Draft:
                 del unmatched[key]
     used = {reference.key for reference in managed.references}
     for entry in typed.references:
-        if entry.key in unmatched and looks_like_reference(entry.raw):
+        if entry.key in unmatched and (entry.work.year or looks_like_reference(entry.raw)):
             keys[entry.key] = f"{entry.key}-typed" if entry.key in used else entry.key
             managed.references.append(replace(entry, key=keys[entry.key]))
     managed.citations += (replace(cited, key=keys[cited.key]) for cited in typed.citations if cited.key in keys)

@@ -22,7 +22,8 @@ def read_typed_references(paragraphs: list[Paragraph], file: str, is_read: Calla
     if references:
         prose += (paragraph for run in notes for paragraph in run.note or ())
     else:
-        cited_notes = [run for run in notes if looks_like_reference(_note_text(run))]
+        typed = (run for run in notes if not any(is_read(own) for part in run.note or () for own in part.runs))
+        cited_notes = [run for run in typed if looks_like_reference(_note_text(run))]
         items = [PrintedItem(f"[{run.note_number}] {_note_text(run)}") for run in cited_notes]
         references = printed_references(items, file)
     calls = {id(run) for run in cited_notes}
