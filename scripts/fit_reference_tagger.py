@@ -2,14 +2,21 @@
 
 import argparse
 import gzip
+import json
 import random
+import re
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pycrfsuite
+from synthetic_references import Printer
 
 from verilit.bundled import bundled_folder
+from verilit.core.names import Person, parse_name
+from verilit.core.text import clean, squash
+from verilit.core.work import Kind, Work
+from verilit.readers.decoding import read_text
 from verilit.readers.printed.features import describe, token_spans
 from verilit.readers.printed.tagger import OPENS, WEIGHTS, Segment
 
@@ -30,6 +37,36 @@ def read_anystyle(folder: Path) -> list[list[Segment]]:
     return list(strings.values())
 
 
+def read_crossref(path: Path) -> list[Work]:
+    return [
+        Work(
+            title=clean(": ".join(record["title"][:1] + record.get("subtitle", [])[:1])),
+            authors=tuple(Person(one["family"], one.get("given", "")) for one in record["author"] if "family" in one),
+            venue=clean(record["container-title"][0]),
+            other_venues=tuple(map(clean, record.get("short-container-title", []))),
+            kind=Kind.ARTICLE if record["type"] == "journal-article" else Kind.CONFERENCE,
+            volume=record.get("volume"),
+            issue=record.get("issue"),
+            pages=record.get("page"),
+            doi=record["DOI"].lower(),
+        )
+        for record in map(json.loads, filter(None, read_text(path).split("\n")))
+        if all(record.get(field) for field in ("title", "author", "container-title"))
+    ]
+
+
+def read_dblp(path: Path, count: int) -> list[Work]:
+    """A sample of the papers that need no LaTeX decoded."""
+    works = []
+    for entry in random.Random(0).sample(read_text(path).split("\n@inproceedings"), count):
+        found = re.findall(r"^ +(author|title|booktitle) += \{(.*?)\},$", entry, re.M | re.S)
+        fields = {name: clean(re.sub("[{}]", "", value)) for name, value in found if "\\" not in value}
+        if len(fields) == 3:
+            authors = tuple(map(parse_name, fields["author"].split(" and ")))
+            works.append(Work(fields["title"], authors, venue=fields["booktitle"], kind=Kind.CONFERENCE))
+    return works
+
+
 def label(segments: list[Segment]) -> tuple[list[list[str]], list[str]]:
     text = "".join(text for _, text in segments)
     field_at = [field for field, text in segments for _ in text]
@@ -41,7 +78,7 @@ def label(segments: list[Segment]) -> tuple[list[list[str]], list[str]]:
 
 def fit(strings: list[list[Segment]]) -> bytes:
     trainer = pycrfsuite.Trainer(verbose=False)
-    trainer.set_params({"c1": 0.25, "c2": 0.1, "max_iterations": 40, "feature.minfreq": 2})
+    trainer.set_params({"c1": 0.3, "c2": 0.3, "max_iterations": 110, "feature.minfreq": 3})
     for segments in strings:
         trainer.append(*label(segments))
     with tempfile.TemporaryDirectory() as folder:
@@ -53,10 +90,22 @@ def fit(strings: list[list[Segment]]) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("anystyle", type=Path, help="the folder res/parser of github.com/inukshuk/anystyle")
+    parser.add_argument("crossref", type=Path, help="Crossref works as JSON Lines")
+    parser.add_argument("dblp", type=Path, help="DBLP conference papers as BibTeX")
+    parser.add_argument(
+        "--leave-out", type=Path, nargs="*", default=[], help="test files: works named in them are unused"
+    )
     arguments = parser.parse_args()
-    strings = read_anystyle(arguments.anystyle)
-    random.Random(0).shuffle(strings)
+    held_out = squash(" ".join(map(read_text, arguments.leave_out)))
+    works = [
+        work
+        for work in read_crossref(arguments.crossref) + read_dblp(arguments.dblp, 6000)
+        if work.title and work.authors and not any(squash(name) in held_out for name in (work.title, work.doi) if name)
+    ]
+    printer = Printer(works, seed=0)
+    strings = read_anystyle(arguments.anystyle) + [printer.print(work) for work in works * 2]
     (bundled_folder("models") / WEIGHTS).write_bytes(gzip.compress(fit(strings), mtime=0))
+    print(f"Fitted on {len(strings):,} strings.")
 
 
 if __name__ == "__main__":

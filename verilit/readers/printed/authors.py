@@ -7,7 +7,10 @@ from verilit.core.text import CJK, has_cjk
 
 EDITOR_MARK = re.compile(r"[(\[](?:[Ee]ds?|[Ee]ditors?|Hrsg|Hg)\.?[)\]]|\b(?:[Ee]ds?\.|[Ee]ditors?\b|eds\b)|主编")
 
-_CUT_SHORT = re.compile(r"\bet\.? ?al(?:ii)?\b\.?|\b(?:and )?(?:\d+ )?others\b|\bu\. ?a\.|\. ?\. ?\.|…|等\W*$", re.I)
+_CUT_SHORT = re.compile(
+    r"\bet\.? ?al(?:ii)?\b\.?|\b(?:and )?(?:\d+ )?others\b|(?:&|\band) (?:al|colleagues|collaborators)\b|\bu\. ?a\.|\. ?\. ?\.|…|等\W*$",
+    re.I,
+)
 _LEAD = re.compile(r"^\W*(?:[Ii]n\b:?|[Ee]dited by|[Bb]y\b)\s*")
 _AND = re.compile(r"(?:^|\s)(?:and|AND|und|et)\s|\s?&\s?")
 _SUFFIX = re.compile(r",? (?:[JS]r|2nd|3rd|III)\b\.?")
@@ -15,8 +18,8 @@ _ORGANISATION = re.compile(
     r"\b(?:Organi[sz]ation|Association|Institutes?|Society|Committee|Council|Agency|Team|Consortium|Collaboration"
     r"|Collaborators|Group|Ministry|Commission|Foundation|Office|Bureau|Cent(?:er|re)s?|University|Department|Nations"
     r"|Union|Administration|Corporation|Inc|Ltd|Project|Network|Investigators|Service|Academy|Government|Developers"
-    r"|Contributors|Authors|Community|Initiative|Program(?:me)?|Survey|Board|Panel|Research|Labs?|Laboratory|AI(?= ?$)"
-    r"(?<=Meta AI)|World|National|International|Authority|Federation|College|Force|Statistics)\b",
+    r"|Contributors|Authors|Community|Initiative|Program(?:me)?|Survey|Board|Panel|Research|Labs?|Laboratory"
+    r"|World|National|International|Authority|Federation|College|Force|Statistics)\b",
     re.I,
 )
 _INITIAL_GAP = re.compile(r"[\s.\-‐‑]+")
@@ -27,20 +30,30 @@ def split_names(text: str) -> tuple[tuple[Person, ...], bool]:
     text, cuts = _CUT_SHORT.subn(",", _LEAD.sub("", EDITOR_MARK.sub("", text)))
     text = _SUFFIX.sub("", re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", text)).replace("；", ";")
     text = re.sub("[，、]", ",", text)
-    people = []
-    for group in text.split(";"):
-        parts = [part for piece in group.split(",") for part in _split_at_and(piece)]
-        people += _pair_up([part for part in map(_trim, parts) if any(map(str.isalpha, part))], ";" in text)
+    groups = [_split_at_commas(run) for group in text.split(";") for run in _split_at_and(group)]
+    everything = [part for parts in groups for part in parts]
+    if len(everything) % 2 and not any(" " in part or _is_initials(part) for part in everything):
+        return tuple(map(Person, everything)), cuts > 0  # surnames alone
+    people: list[Person] = []
+    for parts in groups:
+        people += _pair_up(parts, first=not people, alone=";" in text and len(parts) == 2)
     return tuple(people), cuts > 0
 
 
 def _split_at_and(text: str) -> list[str]:
-    parts = _AND.split(text)
-    if _ORGANISATION.search(text) and not any(_is_initials(word) for word in text.split()):
-        return [text] if parts[0].strip() else [text[text.index(parts[1]) :]]
-    if has_cjk(text):
-        return re.split(rf"(?<=[{CJK}]{{2}}) (?=[{CJK}]{{2}})|&", text)
-    return parts
+    """An "and" in the name of an organisation stays."""
+    cuts = [0]
+    for found in _AND.finditer(text):
+        left, right = text[: found.start()].rpartition(",")[2], text[found.end() :].partition(",")[0]
+        in_one_name = _ORGANISATION.search(left) or (_ORGANISATION.search(right) and len(right.split()) < 3)
+        if not in_one_name or not left.strip() or any(map(_is_initials, left.split())):
+            cuts += found.span()
+    return [text[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], len(text)], strict=True)]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    parts = re.split(rf",|(?<=[{CJK}]{{2}}) (?=[{CJK}]{{2}})", text)
+    return [part for part in map(_trim, parts) if any(map(str.isalpha, part))]
 
 
 def _trim(part: str) -> str:
@@ -49,12 +62,12 @@ def _trim(part: str) -> str:
     return part if keeps_stop else part.rstrip(". ")
 
 
-def _pair_up(parts: list[str], semicolons: bool) -> list[Person]:
+def _pair_up(parts: list[str], *, first: bool, alone: bool) -> list[Person]:
     people: list[Person] = []
     place = 0
     while place < len(parts):
         part, following = parts[place], "".join(parts[place + 1 : place + 2])
-        if following and _is_inverted(part, following, not people, semicolons and len(parts) == 2):
+        if following and _is_inverted(part, following, first=first and not people, alone=alone):
             people.append(Person(part, following))
             place += 2
         else:
@@ -63,27 +76,38 @@ def _pair_up(parts: list[str], semicolons: bool) -> list[Person]:
     return people
 
 
-def _is_inverted(family: str, given: str, first: bool, alone: bool) -> bool:
-    if has_cjk(family) or _ORGANISATION.search(given):
+def _is_inverted(family: str, given: str, *, first: bool, alone: bool) -> bool:
+    """Whether two neighbours are one name, surname first. `alone`: semicolons set the two apart from the rest."""
+    if has_cjk(family) or _ORGANISATION.search(given) or _has_initials(family):
         return False
-    family_words, given_words = (
-        [word for word in part.split() if word.lower() not in PARTICLES] for part in (family, given)
-    )
+    given_words = [word for word in given.split() if word not in PARTICLES]
     if all(map(_is_initials, given_words)):
         return True
-    if _ORGANISATION.search(family) or (len(family_words) > 1 and any(map(_is_initials, family_words))):
+    if _ORGANISATION.search(family) or (_has_initials(given) and "." not in given and not first):
         return False
-    if len(family_words) <= 1:
-        return not (_is_initials(given_words[0]) and not first)
+    if sum(word.lower() not in PARTICLES for word in family.split()) <= 1:
+        return first or not _is_initials(given_words[0])
     return alone or (first and (len(given_words) == 1 or given_words[-1].endswith(".")))
+
+
+def _has_initials(name: str) -> bool:
+    """Whether the text is a whole name already. In "VAN DAM", short words in capitals are not initials."""
+    words = name.split()
+    if len(words) < 2:
+        return False
+    if name.isupper() and words[0].lower() in PARTICLES:
+        return len(words[-1]) == 1
+    return _is_initials(words[-1]) or (_is_initials(words[0]) and ("." in words[0] or len(words[0]) == 1))
 
 
 def _read_name(text: str) -> Person:
     if has_cjk(text) or _ORGANISATION.search(text):
         return Person(text)
     *family, last = text.split()
-    if family and len(last) == 4 and last.isupper() and not family[-1].isupper():
+    if family and 3 < len(last) < 6 and last.isupper() and not family[-1].isupper():
         return Person(" ".join(family), last)  # more initials than `parse_name` expects
+    if len(family) > 1 and last in PARTICLES:  # "Biase D de"
+        return parse_name(" ".join([last, *family]))
     return parse_name(re.sub(r"(?<=[A-Z]\.)(?=[A-Z][a-z]{2})", " ", text))
 
 

@@ -12,14 +12,16 @@ from verilit.core.names import PARTICLES
 from verilit.core.text import CJK, has_cjk
 
 YEAR = r"(?:1[5-9]|20)\d\d"
-TYPE_MARK = r"\[(?:[JMCDRNSPAZG]|EB|DB|CP|DS|CM)(?:/(?:OL|CD|DK|MT))?\]"  # of GB/T 7714
+TYPE_MARK = r"[\[［](?:[JMCDRNSPAZG]|EB|DB|CP|DS|CM)(?:/(?:OL|CD|DK|MT))?[\]］]"  # of GB/T 7714
 
 _LINK = re.compile(r"https?:|www\.|10\.\d{4,9}/|^doi:\S|arxiv:\S|abs/\d", re.I)
 _GLUED = re.compile(
     rf"(?<=[a-z]{{3}}[.?])(?=[A-Z][a-z]{{2}}|{YEAR})|(?<=[a-z.][,;])(?=[^\W_])|(?<=[,.]”)(?=\w)|(?<=\d{{4}}[).])(?=[A-Z])"
-    rf"|(?<=\)[.,:])(?=[^\W\d])|(?<=[a-z.{CJK}])(?=\({YEAR})|(?={TYPE_MARK})|(?<=\]\.)|(?<=\]//)"
+    rf"|(?<=\)[.,:])(?=[^\W\d])|(?<=[a-z.{CJK}])(?=\({YEAR})|(?={TYPE_MARK})|(?<=[\]］]\.)|(?<=[\]］]//)"
+    r"|(?<=\bal\.)(?=\w)"
     rf"|(?<=[{CJK}][.,:;])|(?<=[.,])(?=[{CJK}])|(?<=[。，；：．、])|(?=《)"
 )
+_GLUED_IN_GBT = re.compile(rf"{_GLUED.pattern}|(?<=,)|(?<=\w\w[.:])(?=[^\W\d]{{2}})|(?<=[A-Z]\.)(?=[A-Z\d]\w)")
 _PARTS = re.compile(r"([\W_]*)(.*[^\W_]|)(.*)", re.S)
 _PLAIN_MARKS = str.maketrans("“”„«»‘’《》「」。．，、；：（）–—‐‑−", '"""""\'\'""""..,,;:()-----')
 _SHAPES = re.compile(
@@ -36,9 +38,10 @@ _CLASSES = {
     "meeting": "proceedings proc conference conf symposium symp workshop congress meeting advances annual neurips"
     " nips icml iclr cvpr iccv eccv acl emnlp naacl aaai ijcai kdd sigir sigmod chi coling findings",
     "publisher": "press publishers publishing verlag springer wiley elsevier routledge sage books inc ltd pmlr acm"
-    " ieee mcgraw-hill addison-wesley prentice pearson crc o'reilly academic siam curran",
+    " ieee mcgraw-hill addison-wesley prentice pearson crc o'reilly academic siam curran zenodo figshare dryad",
     "body": "university univ institute department dept organization organisation association society committee"
-    " council agency team consortium collaboration group ministry commission foundation office bureau center centre",
+    " council agency team consortium collaboration group ministry commission foundation office bureau center centre"
+    " developers contributors collaborators programme",
     "month": "jan january feb february mar march apr april may jun june jul july aug august sep sept september oct"
     " october nov november dec december",
     "locator": "vol volume no number pp p pages page issue article art chapter ch",
@@ -51,6 +54,10 @@ _CLASSES = {
 }
 _CLASS_OF = {word: name for name, members in _CLASSES.items() for word in members.split()}
 _NAME_SHAPES = frozenset({"Aa", "A", "A.A", "AA", "AaA"})
+
+# Over one letter a token: Word, Initials or &, with its punctuation.
+_SURNAME_FIRST = r"(?:W ){0,3}W,? (?:I\.? ){0,3}I"
+_SURNAME_FIRST_LIST = re.compile(rf"(?:{_SURNAME_FIRST}\.?(?:[,;] (?:& )?| & ))*{_SURNAME_FIRST}\S* ")
 
 
 class _Token(NamedTuple):
@@ -65,10 +72,11 @@ class _Token(NamedTuple):
 def token_spans(text: str) -> list[tuple[int, int]]:
     """Words with their punctuation. Fields that were printed with no space between them come apart."""
     spans: list[tuple[int, int]] = []
+    glued = _GLUED_IN_GBT if re.search(TYPE_MARK + r"[./]\S", text) else _GLUED
     for found in re.finditer(r"\S+", text):
         start, end = found.span()
         link = _LINK.search(found[0])
-        cuts = [cut.start() for cut in _GLUED.finditer(text, start + 1, start + link.start() if link else end)]
+        cuts = [cut.start() for cut in glued.finditer(text, start + 1, start + link.start() if link else end)]
         edges = [start, *(cut for cut in cuts if cut < end), end]
         spans += zip(edges, edges[1:], strict=False)
     return spans
@@ -85,6 +93,7 @@ def describe(texts: list[str]) -> list[list[str]]:
     padded = [edge, edge, *tokens, edge, edge]
     phrases = _describe_runs(tokens, [bool(token.trail.strip("-'")) for token in tokens], "p")
     sentences = _describe_runs(tokens, list(map(_ends_sentence, tokens)), "s")
+    names_end, names_form = _surname_first_list(tokens)
     rows = []
     for place, history in enumerate(_histories(tokens)):
         second_last, last, token, following, second_next = padded[place : place + 5]
@@ -108,6 +117,7 @@ def describe(texts: list[str]) -> list[list[str]]:
                 f"-trio={second_last.shape}{second_last.trail[-1:]}|{last.shape}{last.trail[-1:]}|{token.shape}",
                 f"first={tokens[0].shape}{tokens[0].trail[:1]}|{last.shape}{last.trail}|{token.shape}",
                 f"at={8 * place // len(tokens)}",
+                f"names={names_form}{max(-2, min(place - names_end, 3)) if names_form else ''}",
                 *history,
                 *phrases[place],
                 *sentences[place],
@@ -119,7 +129,7 @@ def describe(texts: list[str]) -> list[list[str]]:
 @lru_cache(maxsize=20_000)
 def _read(text: str) -> _Token:
     if mark := re.match(TYPE_MARK, text):
-        return _Token(mark[0], "mark", "mark", "", ".", "mark")
+        return _Token(mark[0][1:-1], "mark", "mark", "", ".", "mark")
     parts = _PARTS.fullmatch(text.translate(_PLAIN_MARKS))
     assert parts is not None
     lead, core, trail = parts.groups()
@@ -151,6 +161,22 @@ def _shape(core: str) -> str:
     if len(core) == 1:
         return "A"
     return "A.A" if core[1] in ".-" and len(core) < 8 else "AA" if len(core) < 4 else "AAA"
+
+
+def _surname_first_list(tokens: list[_Token]) -> tuple[int, str]:
+    """Where an opening list like "Lee, A., Kim, B." ends, and its form. Its last initial hides a full stop."""
+    letters = ["I" if token.shape in ("A", "A.A", "AA") else "&" if token.kind == "and" else "W" for token in tokens]
+    for place, token in enumerate(tokens):
+        if letters[place] == "W" and token.shape not in ("Aa", "AaA", "AAA") and token.kind != "particlea":
+            letters[place] = "x"
+    found = _SURNAME_FIRST_LIST.match(
+        "".join(f"{letter}{token.trail} " for letter, token in zip(letters, tokens, strict=True))
+    )
+    if not found:
+        return 0, ""
+    names = found[0]
+    several = re.search(r"I\.?(?:[,;]| &) ", names[:-1]) is not None
+    return names.count(" "), f"{several:d}{'W,' in names:d}{names.count('W,') > 1:d}{names.rpartition('I')[2]}"
 
 
 def _ends_sentence(token: _Token) -> bool:

@@ -15,9 +15,9 @@ _HEADING = re.compile(
     r"|riferimentibibliografici|kaynakca|списоклитературы|литература|(?:主要)?[参參]考文[献獻]|引用文献)\d{0,4}"
 )
 _WORD = r"[^\W\d_a-z][\w'’‐-]+"
-_PARTICLES = r"(?:(?:v[ao]n|d[aeiou]|de[lnr]|dos|l[ae]|te[nr]?) ){0,2}"
+_PARTICLES = r"(?:(?:[Vv][ao]n|[Dd][aeiou]|de[lnr]|dos|l[ae]|te[nr]?) ){0,2}"
 _NAME_WITH_INITIALS = re.compile(
-    rf"{_PARTICLES}{_WORD}(?: {_WORD})?(?:,? [^\W\d_a-z]{{1,3}}(?:[.,:-]| \(| [A-Z][., ]| and | &| et )| et\.? al)"
+    rf"{_PARTICLES}{_WORD}(?: {_WORD})?(?!, [A-Z]{{2}}(?::|, USA|[.,] \d))(?:,? [^\W\d_a-z]{{1,3}}(?:[.,:-]| \(| \d{{4}}| [A-Z][., ]| and | &| et )| et\.? al)"
     rf"|(?:[^\W\d_a-z]\.[ -]?){{1,4}}{_PARTICLES}{_WORD}(?: {_WORD})?(?:[,.:] | and | & | et | \()|[—–_-]{{2}}"
 )
 _NAME_IN_FULL = re.compile(
@@ -28,7 +28,7 @@ _NAME_IN_FULL = re.compile(
 _DATE = re.compile(rf"(?<![\d/]){YEAR}(?!\d)|\bn\.d\.|\b[Ii]n press\b|\bforthcoming\b")
 _DATE_AS_FIELD = re.compile(rf"\((?:{YEAR}[a-z]?(?:, [\w ]{{3,15}})?|n\.d\.)\)[.:,]? ?[^\sa-z]|[.,] {YEAR}[a-z]?[.;]")
 _SOURCE = re.compile(
-    rf"\d ?\(\d[\d–-]*\)|\d[:,] ?[A-Za-z]?\d+ ?[-–] ?\d|\d;\d|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\bpages \d|\d, \d+ \({YEAR}\)"
+    rf"\d ?\(\d[\d–-]*\)|\d[:,] ?[A-Za-z]?\d+ ?[-–] ?\d|\d; ?\d|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\bpages \d|\d, \d+ \({YEAR}\)"
     rf"|\d, \d+\.?$|{YEAR}, [^,]{{2,30}}, \d+, \w?\d|https?://|\b(?:In:? [A-Z]|Proc\b|Proceedings|Journal|Conference|Press\b"
     rf"|ISBN|[Tt]hesis|arXiv|Springer|Wiley)"
 )
@@ -42,12 +42,17 @@ _COMMENT = re.compile(
     r"|introduction|text|work) (?:on|of|that|to)|(?:Introduc|Propos|Present|Show|Describ|Demonstrat|Provid|Discuss|Explor"
     r"|Examin|Investigat)e?[sd])\b(?![.-])"
 )
+_NARRATIVE = re.compile(r"[^()]{1,80}\(\d{4}[a-z]?\),? [a-z]")
 _LONGEST = 3000
 
 
 def is_references_heading(text: str) -> bool:
     """Whether a line is only such a heading, perhaps numbered, marked up, spaced out or beside a line number."""
-    return len(text) < 80 and _HEADING.fullmatch("".join(words(text))) is not None
+    if len(text) > 80 or re.search(
+        r"\. ?\. ?\.|…|^\s*[a-z]+[.,)]", text
+    ):  # a table of contents; a sentence's last word
+        return False
+    return _HEADING.fullmatch("".join(words(text))) is not None
 
 
 def looks_like_reference(text: str) -> bool:
@@ -56,15 +61,20 @@ def looks_like_reference(text: str) -> bool:
     if re.search(TYPE_MARK + r"[./．]", text):
         return True
     identified = bool(find_doi(text) or find_arxiv_id(text))
+    named = opens_with_name(text)
     signs = (
-        2 * opens_with_name(text)
+        2 * named
         + bool(_DATE.search(text))
         + bool(_DATE_AS_FIELD.search(text))
         + bool(re.search(r"[“\"][^“”\"]{15,300}[”\"]", text))
+        + bool(re.match(r"[“\"][^“”\"]{8,300}[”\"] ?(?:[(–—-]|by )", text))
         + min(len(_SOURCE.findall(text)), 2)
         + 3 * identified
     )
-    return signs - max(0, len(_PROSE.findall(text)) - 1) >= 3 + (not identified and bool(_PROSE.search(text)))
+    doubt = len(_PROSE.findall(text))
+    if named and _DATE.search(text) and not _NARRATIVE.match(text):
+        doubt = max(0, doubt - 2)  # a title may be a sentence
+    return signs - doubt >= 3
 
 
 def opens_with_name(text: str, *, surely: bool = False) -> bool:
@@ -74,4 +84,6 @@ def opens_with_name(text: str, *, surely: bool = False) -> bool:
 
 def is_commentary(text: str) -> bool:
     """Whether text that stands among references is talk about them."""
+    if re.search(r"[你您]|以下是|^(?:本文|[该这此])", text):
+        return True
     return bool(_COMMENT.match(text)) or len(_PROSE.findall(text)) > bool(_DATE.search(text))

@@ -6,7 +6,9 @@ _SPACED_OPENING = re.compile(
     r"\bhttps? ?: ?/ ?/ ?(?:(?:dx\. ?)?doi ?\. ?org ?/ ?|www\. ?)?|(?<![\d.])10 ?\. ?\d{4,5} ?/ ?|(?<=arXiv:) ?\d{4}\. ?(?=\d{4})"
 )
 _LINK_START = re.compile(r"https?://|www\.|(?<![\d.])10\.\d{4,9}/")
-_NEXT_FIELD = re.compile(r"[(\[<]|https?:|(?:doi|arxiv|pmid|pmcid|isbn|issn|url|epub|accessed|retrieved)\b", re.I)
+_NEXT_FIELD = re.compile(
+    r"[(\[<]|https?:|www\.|10\.\d{4,9}/|(?:doi|arxiv|pmid|pmcid|isbn|issn|url|epub|accessed|retrieved)\b", re.I
+)
 _URL = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"“”，。]+")
 
 
@@ -41,10 +43,12 @@ def _continues(link: str, word: str) -> bool:
     is_doi = re.search(r"10\.\d{4,9}/(.*)", link)
     if re.fullmatch(r"(?:19|20)\d\d[a-z]?\)?", core):  # the reference's year, unless the DOI plainly lacks it
         return is_doi is not None and not any(map(str.isdigit, is_doi[1]))
+    if link[-1].isdigit() and re.fullmatch(r"\d{4}\.\d{4,5}", core):  # an arXiv id
+        return False
     if re.search(r"\w[./_=]\w|\w/$", core) or re.fullmatch(r"html?|pdf|php|org|com", core):
         return True
     if is_doi:
         # A short number after a whole DOI is the page that cites it.
         unfinished = not any(map(str.isdigit, is_doi[1])) or link[-1] in "/)"
-        return bool(re.search(r"\d", core)) and (unfinished or len(core) > 2) or (link[-1] == "." and core == "x")
+        return (bool(re.search(r"\d", core)) and (unfinished or len(core) > 2)) or (link[-1] == "." and core == "x")
     return link[-1] == "/" and bool(re.search(r"\d|\w-\w", core) or (core.islower() and core != word))

@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from verilit.readers.printed.features import YEAR
+from verilit.readers.printed.features import YEAR, is_link
 from verilit.readers.printed.headings import is_commentary, looks_like_reference, opens_with_name
 from verilit.readers.printed.labels import split_label
-from verilit.readers.printed.pasted import field_of, item_text, without_markup
+from verilit.readers.printed.pasted import can_end, field_of, is_unfinished, item_text, without_markup
 
 _BULLET = re.compile(r"\s*(?:[-*+–]\s|[•◦▪●‣·∙])")
-_CAN_END = re.compile(r"(?:[.)\]。．\d]|https?://\S+|10\.\d{4,9}/\S+)$")
+_NOT_AN_OPENING = re.compile(
+    r"In\b|Proc|Journal|J\. (?:\w+\. ){1,4}(?:[A-Z] )?\d+(?:, |:|\()\d|Available|Retrieved|URL|Accessed|\D{0,80}\b(?:[Ee]ds?\.|editors?\b|eds?\))(?!\W*\d{4})"
+)
+_BODY_AND_YEAR = re.compile(rf"[^\d()]{{3,80}}[ .]\(?{YEAR}[a-z]?\)?[.,:]? \W?[A-Z]\w* ?\w")
 _LONGEST_ITEM = 40  # lines
 
 
@@ -47,8 +50,10 @@ def _split_at_labels(lines: list[Line]) -> list[Block]:
             after_gap = True
             continue
         is_open = bool(blocks) and blocks[-1].run is not None
-        if _opens_item(line, item if is_open else None, blocks[-1].lines[-1] if not after_gap else None):
-            run += item is None or _label_shape(line) != _label_shape(item) or _number(line) == 1 != _number(item)
+        if _is_identifier(line) and blocks and _is_identifier(blocks[-1].lines[0]):
+            blocks.append(Block([line], blocks[-1].run))
+        elif _opens_item(line, item if is_open else None, blocks[-1].lines[-1] if not after_gap else None):
+            run += item is None or _starts_anew(line, item, adjoins=is_open)
             item = line
             blocks.append(Block([line], run))
         elif blocks and _continues(blocks[-1], line, after_gap):
@@ -57,6 +62,16 @@ def _split_at_labels(lines: list[Line]) -> list[Block]:
             blocks.append(Block([line]))
         after_gap = line.text.startswith("#") and blocks[-1].run is None
     return blocks
+
+
+def _is_identifier(line: Line) -> bool:
+    return len(line.text.split()) < 4 and is_link(line.text) and looks_like_reference(line.text)
+
+
+def _starts_anew(line: Line, item: Line, *, adjoins: bool) -> bool:
+    """Markdown allows "1." for every item."""
+    restarts = _number(line) == 1 and (_number(item) != 1 or not adjoins)
+    return restarts or _label_shape(line) != _label_shape(item)
 
 
 def _label_shape(line: Line) -> str:
@@ -78,6 +93,8 @@ def _opens_item(line: Line, item: Line | None, above: Line | None) -> bool:
     if not shape or (shape == "-" and (field := field_of(line.text)) and field[0] != "title"):
         return False
     number = _number(line)
+    if above and (item is None or shape != _label_shape(item)) and _runs_on(above, line):
+        return False
     if item is None:
         return above is None or number == 1 or (number is None and shape == "-") or above.text.rstrip().endswith(":")
     if shape != _label_shape(item):
@@ -89,6 +106,14 @@ def _opens_item(line: Line, item: Line | None, above: Line | None) -> bool:
         return line.indent <= item.indent + 1 or (_stands_alone(line) and not _stands_alone(item))
     # A wrapped line may start with a page number.
     return above is None or 0 <= number - (_number(item) or 0) <= 2 or shape == "[n]" or _stands_alone(line)
+
+
+def _runs_on(above: Line, line: Line) -> bool:
+    """Whether what looks like a label is an issue number or a dash that wrapping has brought to the front."""
+    if re.match(r"[a-z]+ [a-z]|[(\d]|$", split_label(without_markup(line.text))[1]):
+        return not _stands_alone(line)
+    before = without_markup(above.text)
+    return len(before) > 50 and not before.endswith((":", "!")) and not can_end(before) and not _stands_alone(line)
 
 
 def _stands_alone(line: Line) -> bool:
@@ -132,39 +157,49 @@ def _starts_by_indent(lines: list[Line]) -> list[int]:
 
 def _starts_by_content(lines: list[Line]) -> list[int]:
     plain = [without_markup(line.text) for line in lines]
-    whole = [looks_like_reference(text) and bool(_CAN_END.search(text)) and not text[0].islower() for text in plain]
+    whole = [looks_like_reference(text) and can_end(text) and not text[0].islower() for text in plain]
     if len(lines) > 3 and sum(whole) >= 0.75 * len(lines):  # one a line
         return [place for place, line in enumerate(lines) if not place or not field_of(line.text)]
     starts = [0]
+    width = sorted(map(len, plain))[-1 - len(plain) // 10]
     for place in range(1, len(lines)):
         field = field_of(lines[place].text)
-        so_far = " ".join(plain[starts[-1] : place][:_LONGEST_ITEM])
+        so_far = plain[max(starts[-1], place - _LONGEST_ITEM) : place]
         if field:
-            opens = field[0] == "title" and any(field_of(line.text) for line in lines[starts[-1] : place][-3:])
-            opens = opens and "title" in so_far.lower()
+            opens = field[0] in ("title", "authors") and any(
+                name == field[0] for name, _ in filter(None, map(field_of, so_far))
+            )
         else:
-            opens = _can_end(so_far) and _opens_reference(plain[place : place + 8])
+            # Wrapping alone does not leave room for the next word.
+            is_break = len(so_far[-1]) + len(plain[place].partition(" ")[0]) < 0.85 * width
+            opens = (
+                can_end(so_far[-1])
+                and _opens_reference(so_far[-1], plain[place : place + 8], is_break)
+                and _is_complete(so_far, is_break)
+            )
         if opens:
             starts.append(place)
     return starts
 
 
-def _can_end(text: str) -> bool:
-    ends_in_names = re.search(rf"(?:\b[A-Z]\.|\bIn|\({YEAR}[a-z]?\)\.)$", text[-12:]) and not re.search(r"\d, \d", text)
-    return bool(_CAN_END.search(text[-300:])) and not ends_in_names and looks_like_reference(text)
+def _is_complete(lines: list[str], is_break: bool) -> bool:
+    return ((is_break and len(lines) > 1) or not is_unfinished(" ".join(lines))) and _begin_with_reference(lines)
 
 
-def _opens_reference(lines: list[str]) -> bool:
-    """A place and a publisher can pass for a name, so the line must go on as a reference does."""
+def _opens_reference(above: str, lines: list[str], is_break: bool) -> bool:
+    """A place or a publisher can pass for a name, so the line must go on as a reference does."""
     first = lines[0]
-    if re.match(r"In\b|Proc|Journal|Available|Retrieved|URL|Accessed", first) or not first:
+    if _NOT_AN_OPENING.match(first):
         return False
-    if opens_with_name(first, surely=True) or re.match(
-        rf"[^\d()]{{3,80}}[ .]\(?{YEAR}[a-z]?\)?[.,:]? \W?[A-Z]\w+ \w", first
-    ):
-        return looks_like_reference(" ".join(lines))
-    ends_soon = _CAN_END.search(first) and len(first.split()) < 9
-    return opens_with_name(first) and not ends_soon and looks_like_reference(" ".join(lines))
+    is_clear = opens_with_name(first, surely=True) or _BODY_AND_YEAR.match(first)
+    is_tail = can_end(first) and len(first.split()) < 7
+    is_likely = opens_with_name(first) or (is_break and first[:1].isupper() and not is_commentary(first))
+    follows_numbers = is_break or re.search(r"\d.*\.$|/|\d\)$", above) is not None
+    return bool(is_clear or (is_likely and follows_numbers and not is_tail)) and _begin_with_reference(lines)
+
+
+def _begin_with_reference(lines: list[str]) -> bool:
+    return any(map(looks_like_reference, accumulate(lines, "{} {}".format)))
 
 
 def _text(lines: list[Line]) -> str:

@@ -7,7 +7,7 @@ _PAGE = r"[A-Za-z]{0,3}\d+[A-Za-z]?"
 _RANGE = rf"{_PAGE}(?:-{_PAGE})?"
 _DATE = re.compile(
     r"(?:\b\d{1,2} )?\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\b\.?(?: \d{1,2}\b(?![(:]))?"
-    r"|\d{4}-\d\d-\d\d|\d+ ?pages\b(?! \d)|\b\d+ pp\b\.?(?! ?\d)"
+    r"|\d{4}-\d\d-\d\d|(?<![\d-])\d+ ?(?:pages|pp)\b(?!\.? ?\d)"
 )
 _NAMED_VOLUME = re.compile(r"\b(?:vol(?:ume)?|bd|v(?=\.))\.? ?(\d+[A-Z]?|[IVXLC]+\b)|第?(\d+)卷", re.I)
 _NAMED_ISSUE = re.compile(r"\b(?:no|nr|number|issue|iss|n(?=\.))\.? ?(\w*\d[\w/-]*)|第?(\d+)期", re.I)
@@ -22,20 +22,17 @@ class Numbers(NamedTuple):
     pages: str | None
 
 
-def read_numbers(text: str, year: int | None) -> Numbers:
-    """Takes what is named ("vol. 3") first, then reads the rest by position. The text includes the date."""
+def read_numbers(text: str) -> Numbers:
+    """Takes what is named ("vol. 3") first, then reads the rest by position. The year must be gone from the text."""
     text = _DATE.sub(" ", re.sub(r" ?[-‐‑‒–—−~]+ ?", "-", text).replace("（", "(").replace("）", ")"))
-    # Once only: some journals number their volumes by the year.
-    text, dropped = re.subn(rf"\(\W*{year}[a-z]?\W*\)", " ", text, count=1)
-    if not dropped:
-        text = re.sub(rf"(?<![\w-])(?<!vol\. )(?<!p\. ){year}[a-z]?(?![\w-])", " ", text, count=1)
+    text = re.sub(r"^\W*(\d+)\.(\d{1,2})\b", r"\1(\2)", re.sub(r"\(\W*\)", " ", text.replace("：", ":")))  # "12.3"
     pages, text = _take(_NAMED_PAGES, text)
     volume, text = _take(_NAMED_VOLUME, text)
     issue, text = _take(_NAMED_ISSUE, text)
     if not issue:
         issue, text = _take(_BRACKETED_ISSUE, text)
     rest = _NUMBER.findall(text)
-    if not volume and rest and (("-" not in rest[0] and not text.lstrip(" ,").startswith(":")) or len(rest) > 1):
+    if not volume and rest and (("-" not in rest[0] and not text.lstrip(" ,;").startswith(":")) or len(rest) > 1):
         volume = rest.pop(0)
     if not pages and rest:
         pages = rest.pop(next((place for place, number in enumerate(rest) if place and "-" in number), -1))

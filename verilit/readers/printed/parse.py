@@ -6,6 +6,7 @@ from verilit.core.identifiers import find_arxiv_id, find_doi
 from verilit.core.text import tidy
 from verilit.core.work import Kind, Work
 from verilit.readers.printed.authors import EDITOR_MARK, split_names
+from verilit.readers.printed.corrections import MEETING, PREPRINT, QUOTES, correct
 from verilit.readers.printed.features import TYPE_MARK, YEAR
 from verilit.readers.printed.links import find_url, mend_links
 from verilit.readers.printed.numbers import read_numbers
@@ -16,12 +17,12 @@ _YEAR = re.compile(rf"(?<![\w/]){YEAR}(?!\d)")
 _NOT_A_YEAR = re.compile(
     r"\S*(?:/|arxiv:)\S*|\b(?:accessed|retrieved|cited|visited|viewed)\b.{0,25}?\d{4}|\d+[-–]\d+", re.I
 )
+_YEAR_OF_DATE = re.compile(rf"{YEAR}[a-z]?(?: \w{{3,9}}\.?(?: \d{{1,2}}(?=;))?)?|^\d{{1,2}}(?=;)")
 _PMID = re.compile(r"(?:\bPMID:? ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/|\bPubMed: ?)(\d{4,9})\b", re.I)
 _ISBN = re.compile(r"\bISBN(?:-1[03])?:? ?(\d[\d\- ]{8,15}[\dX])", re.I)
-_QUOTES = {"“": "”", '"': '"', "‘": "’", "'": "'", "«": "»", "„": "“", "《": "》", "「": "」", "”": "”", "`": "'"}
 _DESCRIPTION = re.compile(
     r"[.,]? ?(?:\[(?:Internet|Online|Data ?set|Preprint|Computer \w+|Software|Video|[^\[\]]{0,30}(?:thesis|dissertation)"
-    r"[^\[\]]{0,80})\]|\((?:\d+\w\w|Rev\.) edn?\.?[^()]{0,30}\)|\(Version [^()]{1,20}\))$",
+    r"[^\[\]]{0,80})\]|\((?:\d+\w\w|Rev\.) edn?\.?[^()]{0,30}\)|\(Version [^()]{1,20}\)|(?<= )in)$",
     re.I,
 )
 _STOPS = " .,;:。，．；："
@@ -35,8 +36,6 @@ _KIND_BY_MARK = {
     "CP": Kind.SOFTWARE,
     "DS": Kind.DATASET,
 }
-_PREPRINT = re.compile(r"(?:ar|r)xiv|\bpreprint|\bCoRR\b|\bSSRN\b|\bePrint Archive|Research Square", re.I)
-_MEETING = re.compile(r"\b(?:proc(?:eedings)?|conf(?:erence)?|symp(?:osium)?|workshop|congress|meeting)\b", re.I)
 _KIND_BY_WORDS = (
     (Kind.THESIS, re.compile(r"\b(?:thesis|dissertation|diss\.)", re.I)),
     (Kind.REPORT, re.compile(r"\b(?:tech(?:nical|\.) rep|(?:working|white|discussion) paper|report no|RFC ?\d)", re.I)),
@@ -48,7 +47,7 @@ _KIND_BY_WORDS = (
 def parse_reference(text: str) -> Work:
     """The fields are guesses. A style that prints no title gives `title=None`."""
     text = mend_links(tidy(text)[:_LONGEST])
-    segments = segment(text)
+    segments = correct(segment(text))
     work = Work(
         title=_title(segments),
         year=_year(segments),
@@ -61,10 +60,21 @@ def parse_reference(text: str) -> Work:
         url=find_url(text),
     )
     _add_names(work, segments)
-    if _first(segments, "numbers") or _first(segments, "journal"):
-        work.volume, work.issue, work.pages = read_numbers(_joined(segments, "date", "numbers"), work.year)
+    work.volume, work.issue, work.pages = read_numbers(_numbers_text(segments, work.year))
     work.kind = _kind(work, segments)
     return work
+
+
+def _numbers_text(segments: list[Segment], year: int | None) -> str:
+    """The year goes only where it is the date: some journals number their volumes by the year."""
+    parts = []
+    for field, text in segments:
+        if field == "date":
+            parts.append(_YEAR_OF_DATE.sub(" ", text, count=1) if re.search(r"\d[;:(]|[,，]\d|年第", text) else "")
+        elif field == "numbers":
+            parts.append(re.sub(r"^\d{1,2};(?=\d)", "", text))  # the day, in "2019 Mar 4;12(3)"
+    text = " ".join(parts)
+    return text if _YEAR.search(_joined(segments, "date")) else re.sub(rf"\b{year}\b", " ", text, count=1)
 
 
 def _first(segments: list[Segment], *fields: str) -> str:
@@ -85,13 +95,13 @@ def _add_names(work: Work, segments: list[Segment]) -> None:
 
 
 def _title(segments: list[Segment]) -> str | None:
-    title = _unquote(_DESCRIPTION.sub("", _first(segments, "title").strip(_STOPS)))
+    title = _unquote(_DESCRIPTION.sub("", _first(segments, "title").strip(_STOPS + "–—")))
     return title if any(map(str.isalpha, title)) else None
 
 
 def _unquote(text: str) -> str:
     text = text.strip(_STOPS).replace("``", "“").replace("''", "”").replace("‘‘", "“").replace("’’", "”")
-    if text and text[0] in _QUOTES and text.endswith(_QUOTES[text[0]]):
+    if text and text[0] in QUOTES and text.endswith(QUOTES[text[0]]):
         return text[1:-1].strip(_STOPS)
     return text
 
@@ -110,15 +120,15 @@ def _year(segments: list[Segment]) -> int | None:
 
 def _kind(work: Work, segments: list[Segment]) -> Kind:
     rest = " ".join(text for field, text in segments if field not in ("author", "title"))
-    if _PREPRINT.search(work.venue or rest):
+    if PREPRINT.search(work.venue or rest):
         return Kind.PREPRINT
-    if (mark := re.search(TYPE_MARK, rest)) and (kind := _KIND_BY_MARK.get(mark[0].strip("[]").partition("/")[0])):
+    if (mark := re.search(TYPE_MARK, rest)) and (kind := _KIND_BY_MARK.get(mark[0][1:-1].partition("/")[0])):
         return kind
     if _first(segments, "journal") and (work.volume or work.pages or not work.url):
         return Kind.ARTICLE
-    if work.venue and _MEETING.search(work.venue):
+    if work.venue and MEETING.search(work.venue):
         return Kind.CONFERENCE
-    if _first(segments, "container") and (work.pages or work.editors or not work.url):
+    if _first(segments, "container") and (work.pages or work.editors or work.arxiv_id or not work.url):
         return Kind.CHAPTER if work.editors else Kind.CONFERENCE
     return _kind_without_venue(work, rest)
 

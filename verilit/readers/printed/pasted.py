@@ -47,6 +47,26 @@ def field_of(line: str) -> tuple[str, str] | None:
     return field, found[0] if field == "link" else found[2]
 
 
+def table_row(header: str, row: str) -> str | None:
+    """A row of a Markdown table as a reference, if the header names a title or a reference column."""
+    names, cells = ([without_markup(cell) for cell in line.strip().strip("|").split("|")] for line in (header, row))
+    fields = dict(filter(None, (field_of(f"{name}: {cell}") for name, cell in zip(names, cells, strict=False) if cell)))
+    return _compose("", fields) if fields.keys() & {"title", "whole"} else None
+
+
+def can_end(text: str) -> bool:
+    """Whether a reference could stop here."""
+    return text.endswith((*".)]”。．", *"0123456789")) or is_link(text[-300:].rpartition(" ")[2])
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the text stops at an initial, or after no more than names and a year."""
+    names_and_year = re.fullmatch(rf"(\D*){YEAR}[a-z]?\W*", text)
+    if names_and_year and not re.search(r"\b[a-z]{4}|[a-z]{3}\. \D|”", names_and_year[1]):
+        return True
+    return re.search(r"\b(?:[A-Z]|Ph|al)\.$", text[-5:]) is not None
+
+
 def item_text(lines: Sequence[str]) -> str:
     """The reference, with its label in front."""
     label = split_label(without_markup(lines[0]))[0]
@@ -64,12 +84,14 @@ def item_text(lines: Sequence[str]) -> str:
         elif bulleted or not in_remark:
             plain = plain[2:] if bulleted else plain
             in_remark = _is_remark(text, plain, apart=bool(bulleted) or not lines[place - 1].strip())
-            text = text if in_remark else join_wrapped(text, plain)
+            is_own_line = bulleted or lines[place - 1].endswith("  ")  # Markdown's line break
+            stop = "." if is_own_line and text[-1:].isalpha() and text.startswith("“") else ""
+            text = text if in_remark else _join_wrapped(text + stop, plain)
     text = _compose(text, fields)
     return f"[{label}] {text}" if label else text
 
 
-def join_wrapped(text: str, line: str) -> str:
+def _join_wrapped(text: str, line: str) -> str:
     if not text or not line:
         return text or line
     last = text[-200:].rpartition(" ")[2]
@@ -82,12 +104,15 @@ def join_wrapped(text: str, line: str) -> str:
 def _first_line(line: str) -> str:
     """An item that opens in bold or italics, but not with names, opens with its title."""
     marked = split_label(line.lstrip("#> "))[1]
+    if link := _LINK.match(marked.lstrip("*")):
+        marked = f"*{link[1].strip('*')}*{marked.lstrip('*')[link.end() :].lstrip('*')} {link[2]}"
+    marked = re.sub(rf"^(\*\*[^*.,]+) (\({YEAR}\))\*\*(?= [–—-]| by )", r"\1** \2", marked)
     title = _OPENING_TITLE.match(marked)
     if title and " " in title[2] and not re.search(rf"{YEAR}|et al|^\W?\d|\b[A-Z]\.|\]\(", title[2]):
         rest = without_markup(marked[title.end() :])
         if not (opens_with_name(title[2] + ".") and re.match(r"[.,]? ?\(?\d{4}\)?[.,:]? \W?[A-Z]", rest)):
             return f"“{tidy(title[2])}” {rest.lstrip('.,: ')}".strip()
-    return split_label(without_markup(line))[1]
+    return without_markup(marked) if link else split_label(without_markup(line))[1]
 
 
 def _is_remark(text: str, line: str, *, apart: bool) -> bool:
@@ -95,7 +120,8 @@ def _is_remark(text: str, line: str, *, apart: bool) -> bool:
         return False
     if apart:
         return is_commentary(line) or (looks_like_reference(text) and not re.search(r"\d", line))
-    return text.endswith((".", ")", "”")) and line[:1].isupper() and is_commentary(line) and looks_like_reference(text)
+    is_talk = not line[:1].islower() and is_commentary(line)
+    return is_talk and can_end(text) and not is_unfinished(text) and (text[0] == "“" or looks_like_reference(text))
 
 
 def _compose(text: str, fields: dict[str, str]) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from verilit.core.draft import Draft
 from verilit.readers.printed.headings import is_commentary, is_references_heading, looks_like_reference, opens_with_name
 from verilit.readers.printed.labels import split_label
 from verilit.readers.printed.lists import Block, Line, split_blocks
 from verilit.readers.printed.markers import Paragraph, link_citations
-from verilit.readers.printed.pasted import item_text, without_markup
+from verilit.readers.printed.pasted import item_text, table_row, without_markup
 from verilit.readers.printed.references import PrintedItem, printed_references
 
 _AFTER_THE_LIST = re.compile(
@@ -21,8 +22,7 @@ _AFTER_THE_LIST = re.compile(
 
 def read_plain_text(text: str, file: str) -> Draft:
     """The references, in order, and the citations of them in whatever text surrounds the list."""
-    lines = [Line(number, line.expandtabs(4)) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
-    sections = [(headed, split_blocks(part)) for headed, part in _sections(lines)]
+    sections = [(headed, split_blocks(part)) for headed, part in _sections(_lines(text))]
     items = [item for headed, blocks in sections if headed for item in _items(blocks, headed=True)]
     if not items:
         items = [item for _, blocks in sections for item in _items(blocks, headed=False)]
@@ -37,7 +37,22 @@ def read_plain_text(text: str, file: str) -> Draft:
     return Draft(references, *link_citations(paragraphs, references, file))
 
 
-def _sections(lines: list[Line]) -> list[tuple[bool, list[Line]]]:
+def _lines(text: str) -> Iterator[Line]:
+    """The rows of a table of references become the items of a list."""
+    header = last = ""
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if re.fullmatch(r"\|[-:| ]+", line.strip()):
+            header = last
+        elif "|" not in line:
+            header = ""
+        elif header and (row := table_row(header, line)):
+            yield Line(number, "")
+            line = f"- {row}"
+        last = line
+        yield Line(number, line.expandtabs(4))
+
+
+def _sections(lines: Iterable[Line]) -> list[tuple[bool, list[Line]]]:
     """Stretches of the text, and whether each stands under a heading such as "References"."""
     sections: list[tuple[bool, list[Line]]] = [(False, [])]
     for line in lines:
