@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
 
 from verilit.core.paper import BodyParagraph
 from verilit.readers.pdf.headings import is_caption, is_heading
 from verilit.readers.pdf.joining import Joiner
-from verilit.readers.pdf.lines import LOWER, RAISE, Line, unmarked, usual_size
+from verilit.readers.pdf.lines import LOWER, RAISE, Line, unmarked, usual_size, usual_spacing
 
 _ENDS_SENTENCE = re.compile(rf"(?<!\bal)[.?!:。？！][”’\")]?(?:{RAISE}[^{LOWER}]*{LOWER})?$")
 _SUPERSCRIPT = re.compile(f"{RAISE}([^{RAISE}{LOWER}]*){LOWER}")
@@ -25,8 +24,7 @@ class Block:
 def read_blocks(lines: list[Line]) -> list[Block]:
     """A paragraph that a footnote, a float or the end of a column cuts in two comes out whole."""
     size = usual_size(lines)
-    drops = [drop for a, b in pairwise(lines) if b.is_sized(size) and (drop := b.drop_from(a)) and drop < 3 * size]
-    spacing = median(drops) / size if drops else 1.2
+    spacing = usual_spacing(lines, size)
     blocks: list[Block] = []
     unfinished: Block | None = None
     for stack in _stacks(lines, spacing):

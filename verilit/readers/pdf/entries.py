@@ -6,20 +6,15 @@ from pathlib import Path
 
 from verilit.core.draft import Reference
 from verilit.core.text import squash
-from verilit.readers.pdf.joining import Joiner
+from verilit.readers.pdf.joining import Joiner, close_up_addresses
 from verilit.readers.pdf.lines import LOWER, RAISE, Line, Page, unmarked
 from verilit.readers.pdf.objects import DoiLink, read_doi_links
-from verilit.readers.pdf.reference_lists import Entry
+from verilit.readers.pdf.list_entries import Entry
 from verilit.readers.printed.references import PrintedItem, printed_references
 
 _RAISED_LABEL = re.compile(rf"^{RAISE}(\d+){LOWER} ?")
-# Some styles set thin spaces in a DOI so that it can break.
-_SPACED_DOI = re.compile(
-    r"(?:https?: ?// ?(?:dx\. ?)?doi\. org ?/ ?10\.|(?:doi: ?|doi\.org/ ?)10\. )[\d ]{4,10}/.*", re.I
-)
-_SPACE_IN_DOI = re.compile(r"(?<=[./_-]) (?=[a-z]*[\d/._-]\S|\d|[A-Z]{2,}[\d.]|org)| (?=[./]\S)")
 # TeX draws an underscore as a rule, which leaves a chapter with its book's DOI.
-_LOST_UNDERSCORE = re.compile(r"(10\.1007/(?:97[89]-)?\d-\d+-\d+-[\dX]) (?=\d{1,3}\b)")
+_LOST_UNDERSCORE = re.compile(r"(10\.1007/(?:97[89]-)?\d-\d+-\d+-[\dX]) ?(?=\d{1,3}\b)")
 # pdfium misses narrow spaces where the font changes.
 _LOST_SPACE = re.compile(r"(?<!\S)([^\W\d_]{2,}[a-z][.,]|al\.)(?=(?:[A-Z][a-z]*\.?|\d{4}) )")
 # hyperref can list the pages that cite an entry after it.
@@ -41,8 +36,7 @@ def read_references(path: Path, pages: list[Page], entries: list[Entry], joiner:
 
 def _entry_text(entry: Entry, joiner: Joiner) -> str:
     text = unmarked(_RAISED_LABEL.sub(r"[\1] ", joiner.join(entry)))
-    if "10." in text:
-        text = _LOST_UNDERSCORE.sub(r"\1_", _SPACED_DOI.sub(lambda doi: _SPACE_IN_DOI.sub("", doi[0]), text))
+    text = _LOST_UNDERSCORE.sub(r"\1_", close_up_addresses(text))
     return _LOST_SPACE.sub(r"\1 ", text)
 
 

@@ -19,6 +19,7 @@ _Span = tuple[int, int]
 
 # pdfium puts U+FFFE or U+0002 for a hyphen that ends a line, and no line break after it.
 _ROW = re.compile("[^ \t\xa0\r\n\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
+_WORD = re.compile(r"[^ \t]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _LAST_WORD = re.compile(r".*[^\W\d_](?=[^\W\d_])", re.S)
 _LEADING_NUMBER = re.compile(r"(\d{1,5}) +(?=\S)")
@@ -53,7 +54,7 @@ def read_page(characters: Characters, number: int) -> Page:
 def _gutters(characters: Characters, rows: list[_Span]) -> list[float]:
     """Where columns part, on a page that is drawn row by row across them."""
     long_rows = [row for row in rows if row[1] - row[0] > 60][::5]
-    gaps = [gap for row in long_rows for gap in _wide_gaps(characters.stretches(*row))]
+    gaps = [gap for row in long_rows for gap in _wide_gaps(sorted(characters.stretches(*row)))]
     gutters: list[float] = []
     while len(gaps) >= 2:
         x = max((right - 2 for _, right in gaps[:50]), key=lambda x: sum(a < x < b for a, b in gaps))
@@ -74,12 +75,12 @@ def _wide_gaps(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
 
 
 def _cut_at(gutters: list[float], characters: Characters, start: int, end: int) -> Iterator[_Span]:
-    for gutter in gutters:
-        inked = [index for index in range(start, end) if not characters.text[index].isspace()]
-        cut = bisect_left(inked, gutter, key=lambda index: characters.origin(index)[0])
-        if 0 < cut < len(inked) and _is_gap(characters, inked[cut - 1] + 1, inked[cut]):
-            yield start, inked[cut - 1] + 1
-            start = inked[cut]
+    words = [word.span() for word in _WORD.finditer(characters.text, start, end)]
+    columns = [bisect_left(gutters, characters.origin(first)[0]) for first, _ in words]
+    for ((_, after), column), ((first, _), next_column) in pairwise(zip(words, columns, strict=True)):
+        if column != next_column and _is_gap(characters, after, first):
+            yield start, after
+            start = first
     yield start, end
 
 

@@ -93,7 +93,7 @@ def _linked_dois(document: pypdfium2.PdfDocument, page: pypdfium2.PdfPage) -> se
 def _check_text(path: Path, pages: list[Page]) -> None:
     texts = [line.text for page in pages for line in page.lines]
     # Libraries stamp the same line on every page of a scan.
-    if not texts or (len(pages) > 2 and len(set(texts)) <= 2):
+    if not texts or (len(pages) > 2 and len({text.strip("0123456789") for text in texts}) <= 2):
         raise UnreadableFile(path, _SCANNED)
     sample = "".join(texts[:: 1 + len(texts) // 100]).replace(" ", "")
     if len(sample) > 500 and sum(map(str.isalnum, sample)) < 0.4 * len(sample):

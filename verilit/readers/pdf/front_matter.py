@@ -17,7 +17,7 @@ from verilit.readers.pdf.title import find_authors, find_title
 _COVER_SHEET = re.compile(
     r"See discussions, stats|HAL is a multi-disciplinary|JSTOR is a not-for-profit|Terms & Conditions of access and use"
 )
-_ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+ ")
+_ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+ (?:\[[\w.-]+\] )?\d\d? [A-Z][a-z]{2} \d{4}$")
 _OF_THIS_PAPER = re.compile(r"cit(?:ation|e this|e as)|ACM Reference|©|copyright|published|accepted|received", re.I)
 _OF_SOMETHING_ELSE = re.compile(
     r"data|code|software|archiv|supplement|reposit|erratum|correct(?:ion|ed)|related|comment on|reply to|version of|see ",
@@ -62,7 +62,7 @@ def read_front_matter(document: Document, blocks: list[Block], metadata: Metadat
     title, title_lines = find_title(lines, metadata["title"], document.joiner)
     opening = [block for block in blocks if number <= block.lines[0].page <= number + 4]
     texts = [unmarked(document.joiner.join(block.lines)) for block in opening]
-    stamps = [line.text for line in page.margins + page.lines if _ARXIV_STAMP.match(line.text + " ")]
+    stamps = [line.text for line in page.margins + page.lines if _ARXIV_STAMP.match(line.text)]
     work = Work(
         title=title,
         authors=find_authors(lines, title_lines, metadata["author"]),
@@ -71,7 +71,9 @@ def read_front_matter(document: Document, blocks: list[Block], metadata: Metadat
         abstract=_abstract(opening, texts) or _unlabelled_abstract(opening, texts, title_lines),
         keywords=_keywords(opening, document.joiner, metadata),
     )
-    heads = "\n".join(line.text for other in document.pages[:3] for line in other.margins)
+    imprint = [line for line in lines if work.doi and work.doi in line.text.lower()]
+    imprint += [line for other in document.pages[:3] for line in other.margins]
+    heads = "\n".join(line.text for line in imprint)
     work.year = _year(first_page, heads, work.arxiv_id)
     return work, first_page
 

@@ -55,5 +55,13 @@ def is_heading(line: Line, body_size: float) -> bool:
     return line.size > 1.12 * body_size or line.bold or is_capitals or (is_numbered and line.italic)
 
 
+def is_subheading(line: Line, size: float) -> bool:
+    """Among references. Some styles print authors or titles in bold or in capitals, so those alone make no heading."""
+    if line.size > 1.12 * size:
+        return is_heading(line, size)
+    is_plain_words = len(line.text) < 50 and not any(mark in line.text[4:] for mark in ".,;()0123456789")
+    return is_plain_words and (line.bold or line.text.isupper()) and is_heading(line, size)
+
+
 def _is_title_like(text: str) -> bool:
     return len(text) < 45 and not text[0].islower() and not text.endswith((".", ","))

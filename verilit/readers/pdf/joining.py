@@ -11,6 +11,9 @@ _HYPHENS = "-‐"
 _PREFIXES = frozenset({"self", "non", "well", "cross", "half", "quasi", "semi", "high", "low", "large", "long"})
 _SUFFIXES = frozenset({"based", "aware", "driven", "specific", "scale", "level", "free", "like", "related", "induced"})
 _ADDRESS = re.compile(r"https?:|ftp:|www\.|doi\.org|\b10\.\d{4,9}/|doi:10\.|^10\.\d{4,9}$", re.I)
+_SPACED_START = re.compile(
+    r"https? ?: ?/ ?/ ?|doi ?\. ?org ?/ ?|(?:(?<=doi: )|(?<=doi:)|(?<=org/)|(?<=org/ ))10 ?\. ?\d{4,9} ?/ ?", re.I
+)
 _DOI = re.compile(r"doi\.org|doi:|^10\.", re.I)
 _NEXT_FIELD = re.compile(r"(?:doi|arxiv|url|pmid|pmcid|is[bs]n|accessed|retrieved|visited)\b(?!\.org|\.\d)", re.I)
 _PAGE = re.compile(r"\d\d?,?")
@@ -66,6 +69,26 @@ class Joiner:
         )
 
 
+def close_up_addresses(text: str) -> str:
+    """Some styles set thin spaces around the punctuation of a DOI or URL, so that it can stretch and break."""
+    closed = _SPACED_START.sub(lambda start: start[0].replace(" ", ""), text)
+    if not (address := _ADDRESS.search(closed)):
+        return text
+    is_spaced = closed != text
+    words = closed[address.start() :].split(" ")
+    joined = words[:1]
+    for head in words[1:]:
+        tail = joined[-1][-300:]
+        # After a full stop, a space is usually just that.
+        is_loose = tail[-1] in ("/-_." if is_spaced else "-_") or (head[0] in "./_-" and (is_spaced or len(head) > 1))
+        if is_loose and _ADDRESS.search(tail) and _continues_address(tail, head):
+            joined[-1] += head
+            is_spaced = True
+        else:
+            joined.append(head)
+    return closed[: address.start()] + " ".join(joined)
+
+
 def _runs_on(before: str, tail: str, head: str) -> bool:
     """Whether the first word of a line follows the last word of the line above without a space."""
     if (not tail.isalpha() and _ADDRESS.search(tail)) or (tail == "10." and "doi" in before.lower()):
@@ -79,7 +102,7 @@ def _runs_on(before: str, tail: str, head: str) -> bool:
 
 def _continues_address(tail: str, head: str) -> bool:
     if _NEXT_FIELD.match(head.lstrip("([")) or head.startswith(("http", "[")):
-        return False
+        return tail.endswith(("=", "://"))
     if tail[-1] in "-‐_=:(#~%?&" or tail.endswith("//") or head[0] in "./_-#?=&%":
         return True
     is_doi = _DOI.search(tail) is not None

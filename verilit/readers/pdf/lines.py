@@ -1,8 +1,9 @@
 """Lines of text with their place on the page."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 # Noncharacters, which no text holds, bracket a superscript in `Line.marked`.
 RAISE = "\ufdd0"
@@ -49,9 +50,19 @@ def unmarked(marked: str) -> str:
     return marked.replace(RAISE, "").replace(LOWER, "")
 
 
+def plain_text(lines: Iterable[Line]) -> str:
+    return " ".join(line.text for line in lines)
+
+
 def usual_size(lines: Iterable[Line]) -> float:
     """The size of type that most of the text has."""
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def usual_spacing(lines: Sequence[Line], size: float) -> float:
+    """From baseline to baseline in text of this size, as a multiple of the size."""
+    drops = [drop for a, b in pairwise(lines) if b.is_sized(size) and (drop := b.drop_from(a)) and drop < 3 * size]
+    return sorted(drops)[len(drops) // 3] / size if drops else 1.2

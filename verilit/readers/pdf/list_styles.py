@@ -12,7 +12,7 @@ from verilit.readers.printed.headings import looks_like_reference
 _NUMBER_FORMS = [
     re.compile(form)
     for form in (
-        r"[\[［] ?(?:[A-Z]{0,2})(\d{1,4}) ?[\]］]",
+        r"[\[［] ?[A-Z]?(\d{1,4}) ?[\]］]",
         r"\((\d{1,3})\)",
         r"S?(\d{1,4}) ?[.．](?!\d\S)",
         r"(\d{1,4})\)",
@@ -52,14 +52,26 @@ def label_number(line: Line) -> tuple[re.Pattern[str], int] | None:
 def detect_style(sample: Sequence[Line], lines: Sequence[Line]) -> ListStyle:
     """`sample` is the start of the list, and `lines` is all that may belong to it."""
     first = sample[0]
-    if (label := label_number(first)) and label[1] < 1500:
+    # "[S1]" counts the entries of a supplement, but "[S95]" is a name and a year.
+    if (label := label_number(first)) and label[1] < (
+        2 if first.text[1:2].isalpha() and first.text[0] == "[" else 1500
+    ):
         return Numbered(label[0], label[1])
     if _KEY.match(first.text):
         return Keyed()
-    for above, line in pairwise(sample):
-        if line.drop_from(above) and 0.4 * first.size < abs(line.left - above.left) < 6 * first.size:
-            return Indented(line.left - above.left, first, lines)
-    drops = sorted(drop for above, line in pairwise(sample) if (drop := line.drop_from(above)))
+    pairs = [(above, line) for above, line in pairwise(sample) if 0 < (line.drop_from(above) or 0) < 4 * first.size]
+    # Rows of a table among the entries are short, and a line that wraps is long.
+    pairs = [(above, line) for above, line in pairs if max(len(above.text), len(line.text)) > 30]
+    shifts = [
+        shift for above, line in pairs if 0.4 * first.size < abs(shift := line.left - above.left) < 6 * first.size
+    ]
+    for shift in shifts:
+        is_at_margin = any(
+            line.left - above.left == shift and abs(above.left - first.left) < 2 for above, line in pairs
+        )
+        if sum(abs(abs(other) - abs(shift)) < 3 for other in shifts) >= len(pairs) / (20 if is_at_margin else 5):
+            return Indented(shift, first, lines)
+    drops = sorted(line.y - above.y for above, line in pairs)
     if drops and drops[-1 - len(drops) // 8] > 1.15 * drops[len(drops) // 10]:
         return Spaced(1.1 * drops[len(drops) // 10])
     return Spaced(None)

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from verilit.readers.pdf.lines import Line, Page
+from verilit.readers.pdf.headings import is_caption
+from verilit.readers.pdf.lines import Line, Page, usual_size, usual_spacing
 
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?(?:\d{1,5}|[ivxl]{1,6})(?: ?(?:of|/) ?\d{1,4})?[-–— ]*", re.I)
@@ -58,28 +59,28 @@ def _counts_lines(column: list[Line], lines: list[Line]) -> bool:
 
 def remove_running_heads(pages: list[Page]) -> None:
     """Moves to `Page.margins` what recurs at the same height at the top or bottom of pages."""
-    edges = [(_edge(page.lines, top=True), _edge(page.lines, top=False)) for page in pages]
+    lines = [line for page in pages for line in page.lines]
+    size = usual_size(lines)
+    least_gap = max(1.5, 1.1 * usual_spacing(lines, size)) * size
+    edges = [_edge(page.lines, top=top) for page in pages for top in (True, False)]
     seen: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
-    for line in (line for both in edges for edge in both for row in edge for line in row):
+    for line in (line for edge in edges for row in edge for line in row):
         for slack in (-1, 0, 1):
             seen[_pattern(line), round(line.y / 2) + slack].add(line.page)
 
     def recurs(line: Line) -> bool:
-        return len(seen[_pattern(line), round(line.y / 2)]) >= 2 or _PAGE_NUMBER.fullmatch(line.text) is not None
+        if _PAGE_NUMBER.fullmatch(line.text):
+            return True
+        is_repeated = len(seen[_pattern(line), round(line.y / 2)]) >= (2 if len(pages) < 8 else 3)
+        return is_repeated and line.size < 1.3 * size and not is_caption(line)
 
-    heads = {
-        line
-        for both in edges
-        for edge in both
-        for row in _set_apart(edge, [any(map(recurs, row)) for row in edge])
-        for line in row
-    }
+    heads = {line for edge in edges for line in _set_apart(edge, [any(map(recurs, row)) for row in edge], least_gap)}
     # A head that names the chapter may differ on every page, but keeps its height.
     heights = Counter(height for height, _ in {(round(line.y), line.page) for line in heads})
-    for page, both in zip(pages, edges, strict=True):
-        for row in (edge[0] for edge in both if edge):
-            if heights[round(row[0].y)] >= max(2, 0.3 * len(pages)):
-                heads.update(row)
+    for edge in edges:
+        if edge and heights[round(edge[0][0].y)] >= max(2, 0.3 * len(pages)) and edge[0][0].size < 1.3 * size:
+            heads.update(_set_apart(edge, [True, False], least_gap))
+    for page in pages:
         page.margins += [line for line in page.lines if line in heads]
         page.lines = [line for line in page.lines if line not in heads]
 
@@ -101,10 +102,10 @@ def _edge(lines: list[Line], *, top: bool) -> list[list[Line]]:
     return rows
 
 
-def _set_apart(edge: list[list[Line]], recurring: list[bool]) -> list[list[Line]]:
+def _set_apart(edge: list[list[Line]], recurring: list[bool], least_gap: float) -> list[Line]:
     """The recurring outer rows, if white space parts them from the text: "2019." may end two pages by chance."""
     count = min(_EDGE_ROWS, recurring.index(False) if False in recurring else len(edge))
     for rows in range(count, 0, -1):
-        if rows == len(edge) or abs(edge[rows][0].y - edge[rows - 1][0].y) > 1.55 * edge[rows - 1][0].size:
-            return edge[:rows]
+        if rows == len(edge) or abs(edge[rows][0].y - edge[rows - 1][0].y) > least_gap:
+            return [line for row in edge[:rows] for line in row]
     return []

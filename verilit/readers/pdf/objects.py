@@ -15,7 +15,7 @@ from verilit.core.text import clean, tidy
 from verilit.readers.pdf.lines import Line, Page
 
 if TYPE_CHECKING:
-    from pypdf import PdfReader
+    from pypdf import PageObject, PdfReader
 
 # Without a handler, Python prints pypdf's remarks on files that it reads all the same.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -96,13 +96,24 @@ def read_doi_links(path: Path, pages: Iterable[int]) -> list[DoiLink]:
 
 
 def recover_pages(path: Path, most: int) -> list[Page]:
-    """All the pages or none. pypdf gives no reliable places, so the lines are stacked evenly."""
+    """All the pages or none."""
     with suppress(Exception), _opened(path) as reader:
         if len(reader.pages) <= most:
-            return [_stacked(page.extract_text(), number) for number, page in enumerate(reader.pages, 1)]
+            return [_stacked(page, number) for number, page in enumerate(reader.pages, 1)]
     return []
 
 
-def _stacked(text: str, page: int) -> Page:
-    texts = filter(None, map(tidy, text.splitlines()))
-    return Page([Line(line, page, 0, 5.0 * len(line), 12.0 * row, 10.0) for row, line in enumerate(texts)])
+def _stacked(page: "PageObject", number: int) -> Page:
+    """pypdf gives no reliable places, so the lines are stacked evenly."""
+    sizes: dict[str, float] = {}
+
+    def note_size(text: str, page_matrix: list[float], text_matrix: list[float], font: object, size: float) -> None:
+        sizes.update(dict.fromkeys(map(tidy, text.splitlines()), round(abs(size * text_matrix[3] * page_matrix[3]), 1)))
+
+    texts = list(filter(None, map(tidy, page.extract_text(visitor_text=note_size).splitlines())))
+    size, y, lines = 10.0, 0.0, []
+    for text in texts:
+        size = sizes.get(text) or size
+        y += 1.2 * size
+        lines.append(Line(text, number, 0, size * len(text) / 2, y, size))
+    return Page(lines)

@@ -65,8 +65,8 @@ class _Block:
 
 def reading_order(lines: list[Line]) -> list[Line]:
     """The order of drawing is usually right, so it is kept wherever the layout does not contradict it."""
-    sideways = sum(abs(a.y - b.y) < 3 and len(a.text) > 25 and b.left > a.right for a, b in pairwise(lines))
-    is_drawn_across = sideways > max(3, len(lines) / 6)
+    steps_right = sum(b.left > a.right and abs(a.y - b.y) < a.size and len(a.text) > 25 for a, b in pairwise(lines))
+    is_drawn_across = steps_right > max(3, len(lines) / 10)
     blocks = _blocks(lines, reach=4 if is_drawn_across else 1)
     if len(blocks) > _MOST_BLOCKS and not is_drawn_across or len(blocks) > 4 * _MOST_BLOCKS:
         return lines

@@ -1,0 +1,140 @@
+"""Follows one reference list through columns, floats and footnotes to its end, and splits it into entries."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from verilit.readers.pdf.headings import is_caption, is_subheading, opens_back_matter
+from verilit.readers.pdf.lines import Line, plain_text, usual_size, usual_spacing
+from verilit.readers.pdf.list_styles import Keyed, Numbered, detect_style, is_finished
+from verilit.readers.printed.headings import looks_like_reference
+
+Entry = list[Line]
+
+_SAMPLE_LINES = 60
+_MOST_PAGES_OF_FLOATS = 6
+_MOST_ENTRY_LINES = 120
+
+
+def read_entries(lines: list[Line]) -> list[Entry]:
+    """The entries of the list that starts at the first line."""
+    return _ListReader(lines).read()
+
+
+def share_of_references(entries: list[Entry]) -> float:
+    sample = entries[:: 1 + len(entries) // 8]
+    return sum(looks_like_reference(plain_text(entry)) for entry in sample) / len(sample) if sample else 0.0
+
+
+class _ListReader:
+    """The list's first lines show its type, spacing and style. Each later run of lines is held against them."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self._size = usual_size(lines[:5])
+        self._width = max(line.right - line.left for line in lines[:4])
+        sample = self._sample()
+        self._style = detect_style(sample, [line for line in lines if line.is_sized(self._size)])
+        self._is_labelled = isinstance(self._style, Numbered | Keyed)
+        self._line_drop = usual_spacing(sample, self._size) * self._size
+        drops = [sample[start].drop_from(sample[start - 1]) for start in self._style.starts(sample, []) if start]
+        before_entries = sorted(filter(None, drops)) or [self._line_drop]
+        self._widest_drop = max(1.35 * before_entries[(len(before_entries) - 1) // 2], 1.7 * self._size)
+        self._entries: list[Entry] = []
+        self._has_ended = False  # as far as one can tell: only what is plainly more of the list resumes it
+
+    def read(self) -> list[Entry]:
+        entries = self._entries
+        for run in self._runs():
+            reach = 1 if self._has_ended else _MOST_PAGES_OF_FLOATS
+            if entries and run[0].page > entries[-1][-1].page + reach:
+                break
+            if entries and self._is_heading(run[0]):
+                self._has_ended = True
+            elif not is_caption(run[0]) and (self._is_labelled or self._is_in_type(run)):
+                self._take(run)
+        while not self._is_labelled and entries and not _may_be_reference(entries[-1]):
+            entries.pop()
+        return [entry[:_MOST_ENTRY_LINES] for entry in entries]
+
+    def _sample(self) -> list[Line]:
+        sample = self._lines[:1]
+        for line in self._lines[1:_SAMPLE_LINES]:
+            if self._is_heading(line):
+                break
+            if self._is_in_type([line]) and not is_caption(line):
+                sample.append(line)
+        return sample
+
+    def _is_in_type(self, lines: list[Line]) -> bool:
+        return abs(usual_size(lines) - self._size) < 0.12 * self._size
+
+    def _is_full(self, line: Line) -> bool:
+        return line.right - line.left > 0.7 * self._width
+
+    def _is_heading(self, line: Line) -> bool:
+        if opens_back_matter(line):
+            return True
+        return is_subheading(line, self._size) and not (self._is_full(line) and line.is_sized(self._size))
+
+    def _runs(self) -> Iterator[list[Line]]:
+        """Stacks of lines. A heading, a caption, a wide gap or another column starts a new one."""
+        run = self._lines[:1]
+        for above, line in pairwise(self._lines):
+            if self._is_break(run, above, line):
+                yield run
+                run = []
+            run.append(line)
+        yield run
+
+    def _is_break(self, run: list[Line], above: Line, line: Line) -> bool:
+        drop = line.drop_from(above)
+        if not drop:
+            is_beside = abs(line.y - above.y) < 0.5 * self._size and 0 < line.left - above.right < self._width / 2
+            return not (is_beside and line.page == above.page and not self._is_full(above))
+        if drop > self._widest_drop or abs(line.left - above.left) > 9 * self._size or opens_back_matter(line):
+            return True
+        if is_caption(run[0]):
+            return drop > 1.6 * line.size
+        if len(run) == 1 and self._is_heading(above):
+            return not opens_back_matter(above)
+        is_other_type = abs(line.size / above.size - 1) > 0.08 and not line.is_sized(self._size)
+        return drop > 1.15 * self._line_drop and (is_other_type or is_caption(line) or self._is_heading(line))
+
+    def _take(self, run: list[Line]) -> None:
+        starts = self._style.starts(run, self._entries[-1] if self._entries else [])
+        found = [run[start:end] for start, end in pairwise([*starts, len(run)])]
+        if self._entries:
+            if found and not self._belong(found):
+                return
+            lead = run[: starts[0]] if starts else run
+            if lead and not self._has_ended and self._is_in_type(lead) and (found or self._finishes_entry(lead)):
+                self._entries[-1] += lead
+        self._entries += found
+        self._has_ended &= not found
+
+    def _belong(self, found: list[Entry]) -> bool:
+        """Whether what would be entries are more of the list, and not a float, a footnote or an appendix."""
+        first, last = found[0][0], self._entries[-1]
+        is_alike = first.is_sized(self._size)
+        is_next = not self._has_ended and first.page <= last[-1].page + 1
+        if self._is_labelled and is_next and (first.text[0] == "[" or (is_alike and len(found) > 2)):
+            return True
+        share = share_of_references(found)
+        if self._has_ended:
+            return share >= 0.6 and is_alike
+        # One odd entry, or the start of one, may be all that fits before the column ends.
+        is_in_place = self._is_labelled or abs(first.left - last[0].left) < 2
+        return share >= 0.35 or (is_next and len(found) <= 2 and is_alike and is_in_place)
+
+    def _finishes_entry(self, lines: list[Line]) -> bool:
+        """Whether lines on their own, as at the top of the last column, are the rest of the latest entry."""
+        entry = self._entries[-1]
+        drop = lines[0].drop_from(entry[-1])
+        if drop and (is_finished(entry) or drop > 3 * self._size):
+            return False
+        is_wrapped_text = len(lines) == 1 or self._is_full(lines[0])
+        return is_wrapped_text and len(lines) <= 8 and self._style.continues(lines[0], entry)
+
+
+def _may_be_reference(entry: Entry) -> bool:
+    return looks_like_reference(plain_text(entry)) or (len(entry) > 1 and is_finished(entry))
