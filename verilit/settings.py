@@ -40,6 +40,9 @@ class Settings:
     offline: bool = False
     sources: tuple[str, ...] = ()  # empty: all of them
     theme: str = "dark"
+    strategy: str = "honest"
+    embedder: str = ""  # a model's name; empty: the default
+    chroma_url: str = ""  # empty: ChromaDB runs embedded
     services: ServiceSettings = ServiceSettings()
 
 

@@ -54,3 +54,4 @@ class Draft:
     references: list[Reference] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    file: str = ""

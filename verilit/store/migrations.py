@@ -27,5 +27,14 @@ def _create_snapshots_and_replies(connection: sqlite3.Connection) -> None:
     )
 
 
-MIGRATIONS: list[Migration] = [_create_snapshots_and_replies]
+def _create_sessions_and_judgements(connection: sqlite3.Connection) -> None:
+    connection.execute(
+        "CREATE TABLE search_sessions (name TEXT PRIMARY KEY, updated TEXT NOT NULL, steps BLOB NOT NULL)"
+    )
+    connection.execute(
+        "CREATE TABLE judged_claims (fingerprint TEXT PRIMARY KEY, used TEXT NOT NULL, result BLOB NOT NULL)"
+    )
+
+
+MIGRATIONS: list[Migration] = [_create_snapshots_and_replies, _create_sessions_and_judgements]
 """The format version is the number of steps applied."""

@@ -26,7 +26,7 @@ _SALVAGED_TITLE = re.compile(r"^[ \t]*title[ \t]*=[ \t]*(.*)", re.I | re.M)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
 _BARE_WORD = re.compile(r'[^\s#{}"]+')
 _BETWEEN_PARTS = re.compile(r"\s*(?:#\s*|%.*\s*)*")
-_KEY_THAT_IS_MISSING = re.compile(r"^(\s*@\w+\s*\{)(?=\s*[\w-]+\s*=)")
+_KEY_THAT_IS_MISSING = re.compile(r"^(@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)", re.I)
 
 
 @dataclass(slots=True)

@@ -14,6 +14,7 @@ import orjson
 from verilit.core.draft import Problem
 from verilit.core.errors import UnreadableFile
 from verilit.core.work import Work
+from verilit.readers.bibliography import FORMAT_LABELS, bibliography_format, stream_bibliography
 from verilit.readers.decoding import GZIP_MAGIC, MAX_TEXT_BYTES, STRAY_BYTES, detect_encoding, explaining_read_errors
 from verilit.readers.records import acl, arxiv, crossref, datacite, dblp, openalex, pubmed, retraction_watch
 from verilit.readers.records._fields import Json
@@ -32,6 +33,7 @@ _LABELS = {
     "pubmed": "PubMed",
     "acl": "ACL Anthology",
     "retraction-watch": "Retraction Watch",
+    **FORMAT_LABELS,
 }
 _WRAPPERS = ("message", "items", "results", "data")
 _ROOT = re.compile(r"<(dblp|PubmedArticleSet|collection|arXiv|arXivRaw)[\s>]")
@@ -58,13 +60,15 @@ class Dump:
             self._position = self._file.tell()
 
 
-def open_dump(path: Path) -> Dump | None:
-    """None if the file is not in any authority's own format."""
+def open_dump(path: Path, *, bibliographies: bool = False) -> Dump | None:
+    """None if the file is not in any authority's own format, nor, with `bibliographies`, a bibliography."""
     with _opened(path) as (_, unpacked):
         data = unpacked.read(_HEAD_BYTES)
     encoding = detect_encoding(data)
     head = _as_text(io.BytesIO(data), encoding).read().lstrip("\ufeff \t\n")
     found = _recognise_xml(head) if head.startswith("<") else _recognise_json(head) or _recognise_csv(head)
+    if not found and bibliographies and (format_name := bibliography_format(head, path.name)):
+        found = format_name, partial(_read_bibliography, format_name)
     return Dump(path, found[0], encoding, found[1]) if found else None
 
 
@@ -126,6 +130,14 @@ def _is_json(text: str) -> bool:
     except orjson.JSONDecodeError:
         return False
     return True
+
+
+def _read_bibliography(format_name: str, text: TextIO, file: str) -> Iterator[Work | Problem]:
+    for item in stream_bibliography(text, format_name, file):
+        if isinstance(item, Problem):
+            yield item
+        elif not item.damaged:
+            yield item.work if item.work.title or item.work.doi else _nameless(file, item.line)
 
 
 def _read_xml(

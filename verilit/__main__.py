@@ -1,0 +1,5 @@
+import sys
+
+from verilit.cli import main
+
+sys.exit(main())

@@ -1,0 +1,7 @@
+"""Checking claims."""
+
+from verilit.api.library import Library
+
+
+class Claims(Library):
+    pass

@@ -1,0 +1,54 @@
+"""Reading drafts and checking their references."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from verilit.api.home import AnyPath, Home
+from verilit.core.draft import Draft, Problem
+from verilit.core.progress import OnProgress, ignore_progress
+from verilit.core.snapshot import Snapshot
+from verilit.core.verdicts import CheckedReference, Review
+from verilit.readers.any_draft import read_draft, read_pasted
+from verilit.verify.verifier import verify
+
+
+class References(Home):
+    def read(self, draft: AnyPath, *, bibliographies: Sequence[AnyPath] = ()) -> Draft:
+        """The references and citations of a manuscript, bibliography or pasted list, unchecked."""
+        return read_draft(Path(draft), [Path(path) for path in bibliographies])
+
+    def read_text(self, text: str | bytes, *, name: str = "pasted text") -> Draft:
+        """As `read`, for a bibliography or a list of references that is not in a file."""
+        return read_pasted(text, name)
+
+    def check(
+        self,
+        draft: AnyPath | Draft,
+        *,
+        bibliographies: Sequence[AnyPath] = (),
+        sources: Sequence[str] = (),
+        on_progress: OnProgress = ignore_progress,
+        on_result: Callable[[int, CheckedReference], None] | None = None,
+    ) -> Review:
+        """Gives every reference a verdict.
+
+        `sources` names the only ones to ask: snapshots by name, `snapshots` for all of those, and services.
+        `on_result` hears of each verdict, with the reference's place in the list, as soon as it is final.
+        """
+        if not isinstance(draft, Draft):
+            draft = self.read(draft, bibliographies=bibliographies)
+        with self._catalogue() as catalogue, self._sources(catalogue, sources) as opened:
+            results = verify(draft.references, opened, on_progress, on_result)
+            problems = [*draft.problems, *_self_confirmations(draft, self._shelf(catalogue).all())]
+        return Review(draft.file, results, draft.citations, problems, self.settings.offline)
+
+
+def _self_confirmations(draft: Draft, snapshots: list[Snapshot]) -> Iterator[Problem]:
+    files = {str(Path(file).resolve()): file for file in {reference.file for reference in draft.references}}
+    for snapshot in snapshots:
+        if snapshot.origin in files:
+            message = (
+                f"This file is itself installed as the snapshot `{snapshot.name}`, so it confirms its own entries. "
+                f"Unless it comes from an authority, run `verilit snapshot remove {snapshot.name}`."
+            )
+            yield Problem(files[snapshot.origin], None, message, "warning")

@@ -1,0 +1,7 @@
+"""Asking the library."""
+
+from verilit.api.library import Library
+
+
+class Search(Library):
+    pass

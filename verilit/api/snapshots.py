@@ -1,0 +1,55 @@
+"""Keeping authorities for use offline."""
+
+from pathlib import Path
+
+from verilit.api.home import AnyPath, Home
+from verilit.core.errors import VerilitError
+from verilit.core.progress import OnProgress, ignore_progress
+from verilit.core.snapshot import Imported, Snapshot
+
+
+class Snapshots(Home):
+    def snapshots(self) -> list[Snapshot]:
+        with self._catalogue() as catalogue:
+            return self._shelf(catalogue).all()
+
+    def add_snapshot(
+        self,
+        *files: AnyPath,
+        name: str | None = None,
+        complete: bool = False,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Imported:
+        """Imports one snapshot from a dump or bibliography, or from several parts of one.
+
+        `complete` vouches that it holds all that its venues published in the years it has, which lets it give
+        `not_found`. An interrupted import changes nothing.
+        """
+        from verilit.sources.snapshots.importing import import_snapshot
+
+        if not files:
+            raise VerilitError("Name at least one file to import.")
+        paths = [Path(file) for file in files]
+        with self._catalogue() as catalogue:
+            shelf = self._shelf(catalogue)
+            return import_snapshot(shelf, paths, shelf.name_for(paths[0], name), on_progress, complete=complete)
+
+    def get_snapshot(self, name: str, *, on_progress: OnProgress = ignore_progress) -> Imported:
+        """Downloads and imports `dblp`, `retraction-watch`, or the whole journal with the given ISSN."""
+        from verilit.sources.fetching import fetch_snapshot
+        from verilit.sources.snapshots.importing import import_snapshot
+
+        if self.settings.offline:
+            raise VerilitError("Fetching a snapshot needs the network, and verilit is set to be offline.")
+        fetched = fetch_snapshot(name, self.settings.services, self.home / "downloads", on_progress)
+        with self._catalogue() as catalogue:
+            shelf, files = self._shelf(catalogue), [fetched.path]
+            imported = import_snapshot(
+                shelf, files, fetched.name, on_progress, complete=fetched.complete, as_of=fetched.as_of
+            )
+        fetched.path.unlink(missing_ok=True)
+        return imported
+
+    def remove_snapshot(self, name: str) -> None:
+        with self._catalogue() as catalogue:
+            self._shelf(catalogue).remove(name)

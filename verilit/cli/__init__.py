@@ -1,0 +1,76 @@
+"""The command line. Each command's module imports what it needs only when it runs, so `--help` is quick."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from verilit import __version__
+from verilit.cli import ask, check, claim, demo, library, models, prepare, snapshot
+from verilit.cli.common import INTERRUPTED, UNUSABLE, say
+from verilit.core.errors import VerilitError
+
+_COMMAND_MODULES = (demo, check, prepare, claim, library, ask, snapshot, models)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a redirected stream on Windows is not UTF-8
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except VerilitError as error:
+        say(f"verilit: {error}")
+        return UNUSABLE
+    except KeyboardInterrupt:
+        say("verilit: interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:  # `| head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="verilit",
+        usage="verilit [DRAFT]\n       verilit COMMAND ...",
+        description="Checks a draft's references against real records, and says plainly when it cannot. "
+        "Without a command, it opens the terminal interface.",
+        epilog="Exit status: 0 nothing to flag, 1 findings, 2 wrong usage or unusable input.",
+    )
+    parser.add_argument("--version", action="version", version=f"verilit {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="verilit", required=True)
+    for module in _COMMAND_MODULES:
+        module.register(commands)
+    first = next((word for word in words if word != "--offline"), None)
+    if first in commands.choices or (first and first.startswith("-")):
+        arguments = parser.parse_args(words)
+        return int(arguments.run(arguments))
+    if first and not Path(first).exists():
+        nearest = get_close_matches(first, commands.choices, n=1)
+        parser.error(
+            f"{first!r} is neither a command nor a file." + (f" Did you mean `{nearest[0]}`?" if nearest else "")
+        )
+    return _open_desk(words)
+
+
+def _open_desk(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="verilit")
+    parser.add_argument("draft", nargs="?", type=Path)
+    parser.add_argument("--offline", action="store_true")
+    arguments = parser.parse_args(words)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise VerilitError(
+            "The interface needs a terminal. In a script, use `verilit check FILE`; see `verilit --help`."
+        )
+    from verilit.tui.app import VerilitApp
+    from verilit.workspace import Workspace
+
+    VerilitApp(Workspace(offline=arguments.offline), arguments.draft).run()
+    return 0

@@ -1,0 +1,65 @@
+"""`verilit check`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verilit.cli.common import (
+    DONE,
+    FINDINGS,
+    UNUSABLE,
+    Commands,
+    add_command,
+    print_json,
+    print_report,
+    say,
+    showing_progress,
+)
+
+if TYPE_CHECKING:
+    from verilit.core.verdicts import Review
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "check", "verify the references of a draft or bibliography", offline=True, json=True)
+    parser.add_argument(
+        "file", metavar="FILE", help="PDF, LaTeX, Markdown, Word, a bibliography or a list; - for stdin"
+    )
+    parser.add_argument(
+        "--bib", metavar="FILE", type=Path, action="append", default=[], help="the draft's bibliography"
+    )
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if a reference is unchecked, too")
+    parser.add_argument("--sources", metavar="NAME,…", default="", help="ask only these snapshots and services")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show every reference with its receipts")
+    parser.set_defaults(run=_run)
+
+
+def print_review(review: "Review", *, as_json: bool, verbose: bool = False) -> None:
+    if as_json:
+        from verilit.reports.as_json import review_json
+
+        print_json(review_json(review))
+    else:
+        from verilit.reports.terminal import review_report
+
+        print_report(review_report(review, verbose=verbose))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from verilit.workspace import Workspace
+
+    workspace = Workspace(offline=arguments.offline)
+    if arguments.file == "-":
+        draft = workspace.read_text(sys.stdin.buffer.read(), name="standard input")
+    else:
+        draft = workspace.read(arguments.file, bibliographies=arguments.bib)
+    sources = [name.strip() for name in arguments.sources.split(",") if name.strip()]
+    with showing_progress() as on_progress:
+        review = workspace.check(draft, sources=sources, on_progress=on_progress)
+    if review.references or arguments.json:
+        print_review(review, as_json=arguments.json, verbose=arguments.verbose)
+    if not review.references:
+        say("\n".join(f"verilit: {problem}" for problem in review.problems))
+        return UNUSABLE
+    return FINDINGS if review.has_findings(strict=arguments.strict) else DONE

@@ -1,0 +1,5 @@
+from verilit.cli.common import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

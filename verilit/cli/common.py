@@ -1,0 +1,60 @@
+"""What the commands share: exit statuses, flags and the two output streams."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from verilit.core.progress import OnProgress
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+DONE, FINDINGS, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
+
+_PIPED_WIDTH = 120
+
+
+def add_command(
+    commands: Commands, name: str, summary: str, *, offline: bool = False, json: bool = False
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    if offline:
+        parser.add_argument("--offline", action="store_true", help="forbid all network use")
+    if json:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def say(message: str) -> None:
+    """A message for the user, on standard error. File names and titles in it cannot drive the terminal."""
+    from verilit.core.text import tidy
+
+    print("\n".join(map(tidy, message.split("\n"))), file=sys.stderr)
+
+
+def print_json(document: dict[str, Any], *, one_line: bool = False) -> None:
+    from verilit.reports.as_json import dumps
+
+    sys.stdout.write(dumps(document, one_line=one_line))
+
+
+def print_report(parts: Iterable["RenderableType"]) -> None:
+    from rich.console import Console, Group
+
+    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH, highlight=False, markup=False, emoji=False)
+    console.print(Group(*parts))
+
+
+@contextmanager
+def showing_progress() -> Iterator["OnProgress"]:
+    from verilit.cli.progress import ProgressDisplay
+
+    display = ProgressDisplay()
+    try:
+        yield display.update
+    finally:
+        display.close()

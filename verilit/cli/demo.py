@@ -1,0 +1,28 @@
+"""`verilit demo`."""
+
+import argparse
+import sys
+
+from verilit.cli.check import print_review
+from verilit.cli.common import DONE, Commands, add_command, showing_progress
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(
+        commands, "demo", "review a bundled sample draft, in a home of its own", offline=True, json=True
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from verilit.workspace import Workspace
+
+    with showing_progress() as on_progress:
+        workspace, draft = Workspace.demo(on_progress=on_progress)
+    if sys.stdin.isatty() and sys.stdout.isatty() and not arguments.json:
+        from verilit.tui.app import VerilitApp
+
+        VerilitApp(workspace, draft).run()
+    else:
+        print_review(workspace.check(draft), as_json=arguments.json)
+    return DONE  # the sample's faults are there to be found

@@ -1,0 +1,63 @@
+"""Progress on standard error: a bar on a terminal, an occasional line in a log."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from verilit.cli.common import say
+from verilit.core.progress import Progress
+from verilit.core.text import tidy
+
+if TYPE_CHECKING:
+    import rich.progress
+
+_QUIET_START_SECONDS = 0.4  # quick jobs show nothing
+_LOG_EVERY_SECONDS = 10
+
+
+class ProgressDisplay:
+    def __init__(self) -> None:
+        self._on_terminal = sys.stderr.isatty()
+        self._next = time.monotonic() + (_QUIET_START_SECONDS if self._on_terminal else _LOG_EVERY_SECONDS)
+        self._bar: rich.progress.Progress | None = None
+        self._task = ""
+
+    def update(self, progress: Progress) -> None:
+        if time.monotonic() < self._next:
+            return
+        if self._on_terminal:
+            self._draw(progress)
+        else:
+            self._next = time.monotonic() + _LOG_EVERY_SECONDS
+            say(f"{progress.task} {_amount(progress)}")
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def _draw(self, progress: Progress) -> None:
+        from rich import progress as bars
+        from rich.console import Console
+
+        if self._bar is None:
+            columns = (
+                bars.TextColumn("{task.description}", markup=False),
+                bars.BarColumn(),
+                bars.TextColumn("{task.fields[amount]}"),
+                bars.TimeRemainingColumn(),
+            )
+            self._bar = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar.start()
+        if progress.task != self._task:
+            self._task = progress.task
+            for task in self._bar.task_ids:
+                self._bar.remove_task(task)
+            self._bar.add_task(tidy(progress.task), total=progress.total, amount="")
+        self._bar.update(self._bar.task_ids[0], completed=progress.done, total=progress.total, amount=_amount(progress))
+
+
+def _amount(progress: Progress) -> str:
+    scale, unit = (1e6, " MB") if progress.unit == "bytes" else (1, "")
+    if not progress.total:
+        return f"{progress.done / scale:,.0f}{unit}" if progress.done else ""
+    return f"{progress.done / scale:,.0f} of {progress.total / scale:,.0f}{unit}"

@@ -1,0 +1,1 @@
+"""Brings papers into the library."""

@@ -1,0 +1,141 @@
+"""Results as the JSON that scripts rely on. Fields may be added; none is renamed or removed."""
+
+from typing import Any
+
+import orjson
+
+from verilit.core.draft import Citation, Problem
+from verilit.core.receipt import Receipt
+from verilit.core.snapshot import Snapshot
+from verilit.core.verdicts import CheckedReference, Match, Review, Route
+from verilit.core.work import Work
+
+Json = dict[str, Any]
+
+SCHEMA = 1
+
+
+def dumps(document: Json, *, one_line: bool = False) -> str:
+    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | (0 if one_line else orjson.OPT_INDENT_2)
+    try:
+        return orjson.dumps(document, option=options).decode()
+    except orjson.JSONEncodeError:  # half a surrogate pair, from a file name or a damaged export
+        return orjson.dumps(_encodable(document), option=options).decode()
+
+
+def review_json(review: Review) -> Json:
+    return {
+        "schema": SCHEMA,
+        "file": review.file,
+        "offline": review.offline,
+        "summary": {
+            "references": len(review.references),
+            "checked": review.checked,
+            **{verdict.value: count for verdict, count in review.counts.items()},
+        },
+        "references": [reference_json(result) for result in review.references],
+        "citations": [_citation(citation) for citation in review.citations],
+        "problems": [problem_json(problem) for problem in review.problems],
+    }
+
+
+def reference_json(result: CheckedReference) -> Json:
+    reference = result.reference
+    return {
+        "key": reference.key,
+        "raw": reference.raw,
+        "file": reference.file or None,
+        "line": reference.line,
+        "page": reference.page,
+        **work_json(reference.work),
+        "verdict": result.verdict.value,
+        "reason": result.reason,
+        "match": _match(result.match),
+        "differences": [
+            {"field": each.field, "cited": each.cited, "found": each.found, "why": each.why}
+            for each in result.differences
+        ],
+        "confirmed": list(result.confirmed),
+        "not_compared": list(result.not_compared),
+        "remarks": list(result.remarks),
+        "notices": [
+            {"kind": notice.kind.value, "date": notice.date, "doi": notice.doi, "reason": notice.reason}
+            for notice in result.notices
+        ],
+        "retraction_checked": result.retraction_checked and result.retraction_checked.isoformat(),
+        "published_version": _match(result.published_version),
+        "nearest": [_match(match) for match in result.nearest],
+        "duplicate_of": result.duplicate_of,
+        "by_hand": result.by_hand,
+        "receipts": [receipt_json(receipt) for receipt in result.receipts],
+        "routes": [route_json(route) for route in result.routes],
+    }
+
+
+def snapshots_json(snapshots: list[Snapshot]) -> Json:
+    listed = [
+        {
+            "name": snapshot.name,
+            "format": snapshot.format,
+            "records": snapshot.records,
+            "complete": snapshot.complete,
+            "as_of": snapshot.as_of.isoformat(),
+            "scope": snapshot.scope,
+        }
+        for snapshot in snapshots
+    ]
+    return {"schema": SCHEMA, "snapshots": listed}
+
+
+def work_json(work: Work) -> Json:
+    return {
+        "title": work.title,
+        "authors": [str(person) for person in work.authors],
+        "year": work.year,
+        "venue": work.venue,
+        "volume": work.volume,
+        "pages": work.pages,
+        "doi": work.doi,
+        "arxiv_id": work.arxiv_id,
+        "url": work.url,
+        "kind": work.kind.value,
+    }
+
+
+def receipt_json(receipt: Receipt) -> Json:
+    return {
+        "source": receipt.source,
+        "outcome": receipt.outcome.value,
+        "scope": receipt.scope,
+        "query": receipt.query,
+        "as_of": receipt.as_of and receipt.as_of.isoformat(),
+        "gaps": list(receipt.gaps),
+        "filtered": list(receipt.filtered),
+        "exhaustive": receipt.exhaustive,
+        "covers": receipt.covers,
+    }
+
+
+def route_json(route: Route) -> Json:
+    return {"kind": route.kind, "text": route.text, "query": route.query}
+
+
+def problem_json(problem: Problem) -> Json:
+    return {"file": problem.file, "line": problem.line, "message": problem.message, "severity": problem.severity}
+
+
+def _match(match: Match | None) -> Json | None:
+    return {"source": match.source, **work_json(match.work)} if match else None
+
+
+def _citation(citation: Citation) -> Json:
+    place = {"file": citation.file or None, "line": citation.line, "page": citation.page}
+    return {"key": citation.key, "sentence": citation.sentence, **place}
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _encodable(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_encodable(item) for item in value]
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -1,0 +1,71 @@
+"""One reference's result as styled text, for the printed report and the terminal interface alike.
+
+Users' text only ever enters as `Text`, never as markup.
+"""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from verilit.core.describe import field_label
+from verilit.core.text import shorten, squash, tidy
+from verilit.core.verdicts import CheckedReference, Difference, Route, Verdict
+from verilit.reports.wording import verdict_label
+
+VERDICT_STYLES = {
+    Verdict.RETRACTED: "bold magenta",
+    Verdict.NOT_FOUND: "bold red",
+    Verdict.MISMATCH: "bold yellow",
+    Verdict.UNCHECKED: "none",
+    Verdict.VERIFIED: "green",
+}
+_LONGEST_VALUE = 400
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(tidy(text), style=style)
+
+
+def verdict_text(verdict: Verdict) -> Text:
+    return Text(verdict_label(verdict), style=VERDICT_STYLES[verdict])
+
+
+def differences_table(differences: tuple[Difference, ...]) -> RenderableType:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for difference in differences:
+        cited, found = _marked(difference.cited, difference.found)
+        table.add_row(Text(field_label(difference.field)), "cited", cited)
+        if difference.found:
+            table.add_row("", "found", found)
+        if difference.why:
+            table.add_row("", "", plain(difference.why, "italic"))
+    return table
+
+
+def route_text(route: Route) -> Text:
+    return Text.assemble("→ ", plain(route.text), *((" ", plain(route.query, "cyan")) if route.query else ()))
+
+
+def field_summary(result: CheckedReference) -> Iterator[Text]:
+    for heading, names in (("Confirmed", result.confirmed), ("Not compared", result.not_compared)):
+        if names:
+            yield Text(f"{heading}: {', '.join(map(field_label, names))}.")
+    yield from map(plain, result.remarks)
+
+
+def _marked(cited: str, found: str | None) -> tuple[Text, Text]:
+    """Both values, with the words that differ underlined."""
+    ours, theirs = (shorten(tidy(value or ""), _LONGEST_VALUE).split() for value in (cited, found))
+    texts = [Text(word) for word in ours], [Text(word) for word in theirs]
+    matcher = SequenceMatcher(None, list(map(squash, ours)), list(map(squash, theirs)), autojunk=False)
+    for operation, start, end, their_start, their_end in matcher.get_opcodes() if found else ():
+        if operation != "equal":
+            for word in texts[0][start:end] + texts[1][their_start:their_end]:
+                word.stylize("bold underline")
+    return Text(" ").join(texts[0]), Text(" ").join(texts[1])

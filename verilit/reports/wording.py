@@ -1,0 +1,104 @@
+"""The sentences that every report and screen uses for verdicts and receipts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from verilit.core.describe import describe_work
+from verilit.core.draft import Reference
+from verilit.core.receipt import Outcome, Receipt
+from verilit.core.snapshot import RETRACTION_LIST, Snapshot
+from verilit.core.text import plural, shorten, tidy
+from verilit.core.verdicts import CheckedReference, Review, Verdict
+from verilit.core.work import Notice
+
+VERDICT_SIGNS = {
+    Verdict.RETRACTED: "⊘",
+    Verdict.NOT_FOUND: "✗",
+    Verdict.MISMATCH: "≠",
+    Verdict.UNCHECKED: "?",
+    Verdict.VERIFIED: "✓",
+}
+_OUTCOMES = {Outcome.FOUND: "found", Outcome.ABSENT: "no match", Outcome.UNAVAILABLE: "no answer"}
+
+
+def verdict_label(verdict: Verdict) -> str:
+    """A sign and a word, so that colour is never the only cue."""
+    return f"{VERDICT_SIGNS[verdict]} {verdict.replace('_', ' ')}"
+
+
+def describe_reference(reference: Reference) -> str:
+    printed = shorten(tidy(reference.raw), 300)
+    return printed if reference.printed else describe_work(reference.work) or printed
+
+
+def place_of(reference: Reference) -> str:
+    return f"page {reference.page}" if reference.page else f"line {reference.line}" if reference.line else ""
+
+
+def headline(review: Review) -> str:
+    return f"{review.checked:,} of {plural(len(review.references), 'reference')} checked"
+
+
+def how_to_check_more(review: Review) -> Iterator[str]:
+    unchecked = [result for result in review.references if result.verdict is Verdict.UNCHECKED and not result.by_hand]
+    routes = [route for result in unchecked for route in result.routes]
+    if reachable := sum(route.kind == "online" for route in routes):
+        when = "without --offline, once online" if review.offline else "when the services answer"
+        yield f"Run it again {when}: {reachable:,} could then be looked up."
+    commands = Counter(route.query for route in routes if route.kind == "snapshot")
+    if count := commands["verilit snapshot get dblp"]:
+        yield f"`verilit snapshot get dblp` covers computer science offline ({plural(count, 'conference paper')} here)."
+    if count := commands["verilit snapshot get ISSN"]:
+        yield f"`verilit snapshot get ISSN` covers a whole journal offline ({plural(count, 'article')} here)."
+
+
+def retraction_status(review: Review) -> str | None:
+    """`verified` says nothing of retraction, so every report says who was asked and when."""
+    verified = [result for result in review.references if result.verdict is Verdict.VERIFIED]
+    dates = [result.retraction_checked for result in verified if result.retraction_checked]
+    if not verified:
+        return None
+    if len(dates) == len(verified):
+        return f"Retractions: the verified references had none as of {min(dates)}."
+    asked = f"{len(dates):,} of the verified had none as of {min(dates)}; the rest were " if dates else ""
+    return f"Retractions: {asked}not checked. `verilit snapshot get retraction-watch` covers them offline."
+
+
+def describe_notice(notice: Notice) -> str:
+    details = filter(None, (notice.date, notice.doi and f"doi:{notice.doi}", notice.reason))
+    return f"{notice.kind.replace('_', ' ').capitalize()}: {', '.join(details) or 'undated'}"
+
+
+def describe_receipt(receipt: Receipt) -> str:
+    if receipt.outcome is Outcome.UNAVAILABLE:
+        return f"{receipt.source}: {_OUTCOMES[receipt.outcome]}. {_sentences(receipt.gaps)}".rstrip()
+    dated = f", as of {receipt.as_of}" if receipt.as_of else ""
+    depth = "" if receipt.exhaustive or receipt.outcome is Outcome.FOUND else " among its best hits"
+    parts = (
+        f"{receipt.source}: {_OUTCOMES[receipt.outcome]}{depth}{dated}.",
+        f"It holds {receipt.scope}.",
+        f"Asked: {receipt.query}.",
+        _sentences(receipt.gaps),
+        f"Left out: {'; '.join(receipt.filtered)}." if receipt.filtered else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def describe_snapshot(snapshot: Snapshot) -> str:
+    role = "complete" if snapshot.complete else "can confirm works, but not rule any out"
+    role = "retractions and other notices" if snapshot.format == RETRACTION_LIST else role
+    return tidy(f"{snapshot.name}: {snapshot.scope}; {role}; as of {snapshot.as_of}.")
+
+
+def side_notes(result: CheckedReference) -> Iterator[str]:
+    """What is worth knowing whatever the verdict."""
+    yield from map(describe_notice, result.notices)
+    if result.duplicate_of:
+        yield f"The same work as {result.duplicate_of}."
+    if published := result.published_version:
+        doi = f" doi:{published.work.doi}" if published.work.doi else ""
+        yield f"It has been published: {describe_work(published.work)}{doi}"
+
+
+def _sentences(clauses: tuple[str, ...]) -> str:
+    return " ".join(f"{clause[:1].upper()}{clause[1:].rstrip('.')}." for clause in clauses)

@@ -1,0 +1,1 @@
+"""Answers questions from the library, or says why it cannot."""

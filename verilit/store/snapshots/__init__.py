@@ -1,0 +1,1 @@
+"""Snapshots on disk: one read-only SQLite file each, listed in the catalogue."""

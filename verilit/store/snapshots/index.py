@@ -1,0 +1,80 @@
+"""Reads a snapshot index."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from verilit.core.venues import same_venue, venue_keys
+from verilit.core.work import Work
+from verilit.store.catalogue import format_version
+from verilit.store.snapshots.writer import INDEX_FORMAT
+from verilit.store.work_codec import decode_work
+
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """What a snapshot has of one venue, under all of its names."""
+
+    venues: tuple[int, ...]
+    records_by_year: Counter[int]
+    doi_prefixes: frozenset[str]
+
+
+class SnapshotIndex:
+    """Raises `sqlite3.Error` if the file is missing, damaged or of a newer format."""
+
+    def __init__(self, path: Path) -> None:
+        address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._holdings: dict[str, Holding] = {}
+        try:
+            if (version := format_version(self._connection)) != INDEX_FORMAT:
+                raise sqlite3.DatabaseError(f"its format is {version}, and this verilit reads {INDEX_FORMAT}")
+        except sqlite3.Error:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def filed_under(self, key: int, limit: int) -> list[int]:
+        rows = self._connection.execute("SELECT record FROM keys WHERE key = ? LIMIT ?", (key, limit))
+        return [record for (record,) in rows]
+
+    def titles(self, records: Iterable[int]) -> dict[int, str]:
+        query = f"SELECT id, coalesce(title, '') FROM records WHERE id {_IN_LIST}"
+        return dict(self._connection.execute(query, (_as_list(records),)))
+
+    def titles_in(self, holding: Holding, year: int) -> dict[int, str]:
+        query = f"SELECT id, title FROM records WHERE venue {_IN_LIST} AND year = ? AND title IS NOT NULL"
+        return dict(self._connection.execute(query, (_as_list(holding.venues), year)))
+
+    def work(self, record: int) -> Work:
+        query = "SELECT title, name, year, rest FROM records LEFT JOIN venues ON venues.id = venue WHERE records.id = ?"
+        title, venue, year, rest = self._connection.execute(query, (record,)).fetchone()
+        work = decode_work(rest)
+        work.title, work.venue, work.year = title, venue, year
+        return work
+
+    def holding(self, venue: str) -> Holding:
+        if venue not in self._holdings:
+            self._holdings[venue] = self._find_holding(venue)
+        return self._holdings[venue]
+
+    def _find_holding(self, venue: str) -> Holding:
+        query = f"SELECT DISTINCT id, name, doi_prefixes FROM venue_keys JOIN venues ON id = venue WHERE key {_IN_LIST}"
+        candidates = self._connection.execute(query, (_as_list(venue_keys(venue)),))
+        prefixes = {number: found.split() for number, name, found in candidates if same_venue(venue, name)}
+        query = f"SELECT year, sum(records) FROM venue_years WHERE venue {_IN_LIST} AND year GROUP BY year"
+        by_year = Counter(dict(self._connection.execute(query, (_as_list(prefixes),))))
+        return Holding(tuple(prefixes), by_year, frozenset(prefix for found in prefixes.values() for prefix in found))
+
+
+def _as_list(values: Iterable[int | str]) -> str:
+    return orjson.dumps(list(values)).decode()

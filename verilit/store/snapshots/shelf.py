@@ -1,0 +1,94 @@
+"""The snapshots of a home. An index is built beside the others, and listed only once it is whole."""
+
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, fields
+from datetime import date
+from pathlib import Path
+
+from verilit.core.errors import VerilitError
+from verilit.core.snapshot import Snapshot
+from verilit.store.catalogue import explaining_storage_errors, transaction
+
+_COLUMNS = [column.name for column in fields(Snapshot)]
+_ABANDONED_AFTER_SECONDS = 3600
+# Receipts and `--sources` know these names already.
+_RESERVED_NAMES = frozenset({"crossref", "datacite", "pubmed", "openalex", "doi.org", "library", "snapshots"})
+
+
+class SnapshotShelf:
+    def __init__(self, catalogue: sqlite3.Connection, folder: Path) -> None:
+        self._catalogue = catalogue
+        self.folder = folder
+
+    def all(self) -> list[Snapshot]:
+        rows = self._catalogue.execute(f"SELECT {', '.join(_COLUMNS)} FROM snapshots ORDER BY name")
+        stored = (dict(zip(_COLUMNS, row, strict=True)) for row in rows)
+        return [
+            Snapshot(**row | {"complete": bool(row["complete"]), "as_of": date.fromisoformat(row["as_of"])})
+            for row in stored
+        ]
+
+    def name_for(self, path: Path, wanted: str | None = None) -> str:
+        """The file's own name. Adding a file again replaces its snapshot; a namesake from elsewhere does not."""
+        stem = re.sub(r"(?:\.(?:gz|xml|jsonl?|csl|csv|bib|ris|nbib|txt))+$", "", wanted or path.name, flags=re.I)
+        stem = re.sub(r"[\s,]+", "-", stem) or "snapshot"
+        stem += "-snapshot" if stem in _RESERVED_NAMES else ""
+        if wanted:
+            return stem
+        taken = {snapshot.name for snapshot in self.all() if snapshot.origin != str(path.resolve())}
+        names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
+        return next(name for name in names if name not in taken)
+
+    @contextmanager
+    def new_file(self) -> Iterator[Path]:
+        """A place to build an index. Unless the block registers it, it is deleted."""
+        path = self.folder / f"{os.urandom(8).hex()}.sqlite"
+        with explaining_storage_errors(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._sweep()
+            try:
+                yield path
+            finally:
+                if path.name not in {snapshot.file for snapshot in self.all()}:
+                    path.unlink(missing_ok=True)
+
+    def register(self, snapshot: Snapshot) -> None:
+        with (self.folder / snapshot.file).open("r+b") as index:
+            os.fsync(index.fileno())
+        row = asdict(snapshot) | {"as_of": snapshot.as_of.isoformat()}
+        with transaction(self._catalogue):
+            replaced = self._unlist(snapshot.name)
+            columns, values = ", ".join(_COLUMNS), ", ".join(f":{column}" for column in _COLUMNS)
+            self._catalogue.execute(f"INSERT INTO snapshots ({columns}) VALUES ({values})", row)
+        self._delete(replaced)
+
+    def remove(self, name: str) -> None:
+        with explaining_storage_errors(self.folder), transaction(self._catalogue):
+            file = self._unlist(name)
+        if file is None:
+            names = ", ".join(snapshot.name for snapshot in self.all())
+            raise VerilitError(f"There is no snapshot named “{name}”. Installed: {names or 'none'}.")
+        self._delete(file)
+
+    def _unlist(self, name: str) -> str | None:
+        row = self._catalogue.execute("SELECT file FROM snapshots WHERE name = ?", (name,)).fetchone()
+        self._catalogue.execute("DELETE FROM snapshots WHERE name = ?", (name,))
+        return row[0] if row else None
+
+    def _delete(self, file: str | None) -> None:
+        if file:
+            with suppress(OSError):  # Windows, while another process reads it; a later sweep gets it
+                (self.folder / file).unlink()
+
+    def _sweep(self) -> None:
+        """Deletes what killed imports left. A file written lately may belong to one that still runs."""
+        listed = {snapshot.file for snapshot in self.all()}
+        for path in self.folder.iterdir():
+            with suppress(OSError):
+                if path.name not in listed and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                    path.unlink()

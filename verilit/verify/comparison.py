@@ -1,0 +1,200 @@
+"""Sets one reference against one record: is it the same work, and which fields agree?"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from verilit.core.draft import Reference
+from verilit.core.text import squash, words
+from verilit.core.titles import TitleMatch, compare_titles, title_similarity
+from verilit.core.venues import Likeness, compare_venues, read_venue
+from verilit.core.work import Kind, Work
+from verilit.verify import fields
+from verilit.verify.authors import AuthorCheck, compare_authors
+from verilit.verify.fields import CONFIRMED, CONTRADICTED, NOT_COMPARABLE, FieldCheck, Status
+from verilit.verify.printed_title import compare_printed_title
+
+_DISTINCTIVE_TITLE_WORDS = 6
+_SPECIFIC_TITLE_WORDS = 3
+_STANDALONE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
+
+
+class Relation(IntEnum):
+    UNRELATED = 0
+    OWNS_IDENTIFIER = 1  # another work, to which the cited DOI or arXiv id belongs
+    OTHER_VERSION = 2  # a preprint, workshop paper, thesis or journal version; the cited one may exist as well
+    SAME_WORK = 3
+
+
+@dataclass(slots=True)
+class Comparison:
+    reference: Reference
+    record: Work
+    title: TitleMatch
+    relation: Relation = Relation.UNRELATED
+    checks: dict[str, FieldCheck] = field(default_factory=dict)
+
+    def fields_that_are(self, status: Status) -> list[str]:
+        return [name for name, check in self.checks.items() if check.status is status]
+
+    def confirms(self, name: str) -> bool:
+        return name in self.checks and self.checks[name].status is Status.CONFIRMED
+
+    def contradicts(self, name: str) -> bool:
+        return name in self.checks and self.checks[name].status is Status.CONTRADICTED
+
+
+def compare(reference: Reference, record: Work) -> Comparison:
+    cited = reference.work
+    title = max(_compare_title(reference, found) for found in (record.title, *record.other_titles))
+    comparison = Comparison(reference, record, title)
+    identified = fields.same_identifier(cited, record)
+    pages = fields.compare_pages(reference, record)
+    if title is TitleMatch.DIFFERENT and not (identified or pages is CONFIRMED or _is_loosely_alike(cited, record)):
+        return comparison
+    authors = compare_authors(reference, record)
+    comparison.checks = {
+        "title": _title_check(comparison),
+        "authors": authors.check,
+        "year": fields.compare_year(reference, record),
+        "venue": fields.compare_venue(reference, record),
+        "volume": fields.compare_volume(reference, record),
+        "pages": pages,
+        "doi": fields.compare_doi(reference, record, frozenset()),
+    }
+    if cited.arxiv_id and record.arxiv_id and "arxiv" not in (cited.doi or ""):
+        comparison.checks["arxiv_id"] = CONFIRMED if cited.arxiv_id == record.arxiv_id else CONTRADICTED
+    relation = _by_identifier(comparison, authors) if identified else _by_description(comparison, authors)
+    comparison.relation = _allowing_for_versions(comparison, authors) if relation is Relation.SAME_WORK else relation
+    return comparison
+
+
+def _compare_title(reference: Reference, found: str | None) -> TitleMatch:
+    if reference.printed and found:
+        return compare_printed_title(reference, found)
+    return compare_titles(reference.work.title, found)
+
+
+def _is_loosely_alike(cited: Work, record: Work) -> bool:
+    return cited.year == record.year and title_similarity(cited.title or "", record.title or "") >= 0.45
+
+
+def _title_check(comparison: Comparison) -> FieldCheck:
+    if comparison.title >= TitleMatch.SHORTENED:
+        return CONFIRMED
+    reference, record = comparison.reference, comparison.record
+    if comparison.title is TitleMatch.UNKNOWN:
+        return NOT_COMPARABLE
+    if reference.printed and comparison.title is TitleMatch.DIFFERENT:
+        # In a style without titles, the parser may take the journal or a name for one.
+        parsed = reference.work.title or ""
+        if len(words(parsed)) < 4 or compare_venues(parsed, record.venue or "") is not Likeness.DIFFERENT:
+            return NOT_COMPARABLE
+    return CONTRADICTED
+
+
+def _by_identifier(comparison: Comparison, authors: AuthorCheck) -> Relation:
+    cited, record = comparison.reference.work, comparison.record
+    if comparison.title >= TitleMatch.NEAR:
+        is_its_notice = record.kind is Kind.NOTICE and comparison.title is TitleMatch.NEAR
+        return Relation.OWNS_IDENTIFIER if is_its_notice else Relation.SAME_WORK
+    if cited.venue and compare_titles(cited.venue, record.title) >= TitleMatch.NEAR:
+        return Relation.UNRELATED  # a chapter cited with the DOI of its book
+    if authors.shared is not None and authors.shared >= 0.5:
+        return Relation.SAME_WORK
+    if comparison.contradicts("title") or (authors.shared == 0 and not comparison.confirms("pages")):
+        # A DOI that a line break cut short can be the journal's or the book's own.
+        is_container = comparison.reference.printed and not record.authors
+        return Relation.UNRELATED if is_container else Relation.OWNS_IDENTIFIER
+    return Relation.SAME_WORK
+
+
+def _by_description(comparison: Comparison, authors: AuthorCheck) -> Relation:
+    title, shared = comparison.title, authors.shared
+    agreeing = sum(map(comparison.confirms, ("year", "venue")))
+    if comparison.record.kind is Kind.NOTICE and title is not TitleMatch.SAME and comparison.reference.work.title:
+        return Relation.UNRELATED
+    if title is TitleMatch.SAME:
+        same = _is_same_under_one_title(comparison, shared, agreeing)
+    elif title is TitleMatch.SHORTENED:
+        same = shared is not None and shared >= 0.5 and agreeing > 0
+    elif title is TitleMatch.NEAR:
+        same = _is_same_under_near_title(comparison, authors, agreeing)
+    else:
+        same = _is_same_by_place(comparison, authors, agreeing)
+    return Relation.SAME_WORK if same else Relation.UNRELATED
+
+
+def _is_same_under_one_title(comparison: Comparison, shared: float | None, agreeing: int) -> bool:
+    cited, record = comparison.reference.work, comparison.record
+    length = len(words(record.title or "")) if squash(record.title or "").isascii() else len(record.title or "") // 2
+    elsewhere = comparison.contradicts("pages") or comparison.contradicts("volume")
+    if shared is not None and shared >= 0.3:
+        return length >= _SPECIFIC_TITLE_WORDS or agreeing == 2 or (agreeing == 1 and not elsewhere)
+    if cited.kind in _STANDALONE and cited.kind is not record.kind:
+        return False  # a review bears the title of the book
+    if length < _SPECIFIC_TITLE_WORDS:
+        return agreeing == 2 and comparison.confirms("pages")
+    if shared is None:
+        return agreeing > 0 or length >= _DISTINCTIVE_TITLE_WORDS
+    # Others' names under this title: an error only if the rest, too, points at this record.
+    years_apart = abs((cited.year or 0) - (record.year or 0))
+    is_distinctive = length >= _DISTINCTIVE_TITLE_WORDS and years_apart <= 2
+    return agreeing == 2 or (not elsewhere and (is_distinctive or (comparison.confirms("venue") and years_apart <= 2)))
+
+
+def _is_same_under_near_title(comparison: Comparison, authors: AuthorCheck, agreeing: int) -> bool:
+    cited, record = comparison.reference.work, comparison.record
+    if comparison.contradicts("pages") and comparison.record.kind is Kind.ARTICLE:
+        return False  # the next part of a series
+    if authors.shared is None or authors.shared < 0.6:
+        return agreeing == 2 and title_similarity(cited.title or "", record.title or "") >= 0.9
+    # People write several papers under similar titles, so the venue or the year must agree as well.
+    return comparison.confirms("venue") or (agreeing > 0 and not comparison.contradicts("venue"))
+
+
+def _is_same_by_place(comparison: Comparison, authors: AuthorCheck, agreeing: int) -> bool:
+    """For a reference without a title, or with a translated or wrong one."""
+    if authors.shared is None or authors.shared < 0.5:
+        return False
+    volume, pages = comparison.confirms("volume"), comparison.confirms("pages")
+    if comparison.contradicts("title"):
+        is_numbered_apart = comparison.checks["pages"].note or comparison.contradicts("pages")
+        return agreeing == 2 and authors.check.status is Status.CONFIRMED and not is_numbered_apart
+    if volume and pages:
+        return agreeing > 0
+    lacks_the_other = not comparison.record.pages if volume else not comparison.record.volume
+    return agreeing == 2 and authors.same_first and (volume or pages) and lacks_the_other
+
+
+def _allowing_for_versions(comparison: Comparison, authors: AuthorCheck) -> Relation:
+    cited, record = comparison.reference.work, comparison.record
+    if record.kind is Kind.PREPRINT:
+        if cited.kind is Kind.PREPRINT:
+            # Titles and author lists change between the versions of one preprint, and a record shows only the last.
+            is_revised = record.other_years and comparison.title is TitleMatch.NEAR
+            return Relation.OTHER_VERSION if is_revised else Relation.SAME_WORK
+        return Relation.OTHER_VERSION if cited.venue and not comparison.confirms("venue") else Relation.SAME_WORK
+    if comparison.confirms("doi") or comparison.confirms("venue") or (authors.shared or 0) < 0.3:
+        return Relation.SAME_WORK
+    if cited.kind is Kind.PREPRINT or (cited.kind in _STANDALONE and cited.kind is not record.kind):
+        return Relation.OTHER_VERSION
+    if comparison.contradicts("venue") and _may_be_published_twice(comparison):
+        return Relation.OTHER_VERSION
+    return Relation.SAME_WORK
+
+
+def _may_be_published_twice(comparison: Comparison) -> bool:
+    """Workshop papers grow into conference papers, those into articles, and articles are reprinted in books."""
+    cited, record = comparison.reference.work, comparison.record
+    if comparison.confirms("pages") or not (cited.year and record.year):
+        return not comparison.confirms("pages")
+    ours, theirs = read_venue(cited.venue or ""), read_venue(record.venue or "")
+    if ours.is_side_track or theirs.is_side_track:
+        earlier, later = (cited.year, record.year) if ours.is_side_track else (record.year, cited.year)
+        return earlier < later or (earlier == later and bool(ours.acronyms) and ours.known != theirs.known)
+    cites_meeting = ours.is_meeting or cited.kind is Kind.CONFERENCE
+    if record.kind is Kind.CONFERENCE:
+        return not cites_meeting and cited.year >= record.year and bool(cited.volume or cited.pages or cited.doi)
+    if cites_meeting:
+        return cited.year <= record.year
+    return Kind.CHAPTER in (cited.kind, record.kind) or (cited.year != record.year and bool(cited.volume))

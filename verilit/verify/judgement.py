@@ -1,0 +1,254 @@
+"""Turns what the sources said about one reference into its verdict."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from verilit.core.describe import field_label
+from verilit.core.draft import Reference
+from verilit.core.receipt import Outcome, Receipt, is_recent_enough, warrant_of_absence
+from verilit.core.text import is_latin, shorten
+from verilit.core.titles import TitleMatch, title_similarity
+from verilit.core.verdicts import CheckedReference, Difference, Match, Verdict
+from verilit.core.work import Kind, Work
+from verilit.sources.base import Lookup
+from verilit.verify.comparison import Comparison, Relation
+from verilit.verify.consistency import self_contradictions
+from verilit.verify.fields import Status, compare_doi
+
+_BY_HAND = (Kind.WEB, Kind.SOFTWARE, Kind.DATASET)
+_NEAR_ENOUGH_TO_SHOW = 0.5
+_NEAREST = 3
+
+
+@dataclass(slots=True)
+class Candidate:
+    source: str
+    comparison: Comparison
+
+    @property
+    def match(self) -> Match:
+        return Match(self.source, self.comparison.record)
+
+    def rank(self) -> tuple[int, ...]:
+        comparison = self.comparison
+        faults = comparison.fields_that_are(Status.CONTRADICTED)
+        doubts = comparison.fields_that_are(Status.DOUBTED)
+        confirmed = comparison.fields_that_are(Status.CONFIRMED)
+        # A version that fits outranks a record that would accuse, unless that record is of the cited venue.
+        fits = not faults or comparison.confirms("venue") or comparison.confirms("doi")
+        return comparison.relation, fits, -len(faults), -len(doubts), len(confirmed), comparison.title
+
+
+@dataclass(slots=True)
+class Evidence:
+    """All that the sources have said about one reference."""
+
+    reference: Reference
+    candidates: list[Candidate] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    doi_exists: bool | None = None
+
+    def add(self, lookup: Lookup, comparisons: list[Comparison]) -> None:
+        self.receipts.append(lookup.receipt)
+        if lookup.doi_exists is not None:
+            self.doi_exists = lookup.doi_exists
+        for comparison in comparisons:
+            if lookup.venue_prefixes and comparison.checks:
+                comparison.checks["doi"] = compare_doi(self.reference, comparison.record, lookup.venue_prefixes)
+            self.candidates.append(Candidate(lookup.receipt.source, comparison))
+
+    def related(self, *relations: Relation) -> list[Candidate]:
+        """Best first."""
+        found = (candidate for candidate in self.candidates if candidate.comparison.relation in relations)
+        return sorted(found, key=Candidate.rank, reverse=True)
+
+
+def judge(evidence: Evidence, today: date) -> CheckedReference:
+    """The verdict, without regard to retractions."""
+    reference = evidence.reference
+    if reference.damaged:
+        return CheckedReference(reference, Verdict.UNCHECKED, "The entry could not be read.")
+    best = next(iter(evidence.related(Relation.SAME_WORK, Relation.OTHER_VERSION)), None)
+    if best is None:
+        result = _without_a_record(evidence)
+    elif best.comparison.relation is Relation.SAME_WORK:
+        result = _against_the_record(best)
+    else:
+        result = _against_another_version(evidence, best)
+    faults = [*_identifier_faults(evidence, result), *self_contradictions(reference, today)]
+    differences = {difference.field: difference for difference in result.differences}
+    for fault in faults:
+        if fault.field not in result.confirmed:
+            found = differences[fault.field].found if fault.field in differences else None
+            differences[fault.field] = replace(fault, found=found or fault.found)
+    if differences and result.verdict is not Verdict.NOT_FOUND:
+        reason = result.reason if result.verdict is Verdict.MISMATCH else _as_reason(next(iter(differences.values())))
+        result = replace(result, verdict=Verdict.MISMATCH, reason=reason, by_hand=False)
+    return replace(
+        result,
+        differences=tuple(differences.values()),
+        not_compared=tuple(name for name in result.not_compared if name not in differences),
+        published_version=_published_version(evidence),
+        nearest=() if result.verdict is Verdict.VERIFIED else _nearest(evidence, result.match),
+        receipts=tuple(evidence.receipts),
+    )
+
+
+def _against_the_record(candidate: Candidate) -> CheckedReference:
+    comparison = candidate.comparison
+    cited = comparison.reference.work
+    differences = tuple(_difference(comparison, name) for name in comparison.fields_that_are(Status.CONTRADICTED))
+    doubts = comparison.fields_that_are(Status.DOUBTED)
+    if differences:
+        names = _listed([field_label(difference.field) for difference in differences])
+        verdict, reason = Verdict.MISMATCH, f"The record in {candidate.source} differs in {names}."
+    elif doubts:
+        verdict, reason = Verdict.UNCHECKED, f"A record fits, but {comparison.checks[doubts[0]].note}."
+    else:
+        verdict, reason = Verdict.VERIFIED, f"It matches the record in {candidate.source}."
+    uncompared = comparison.fields_that_are(Status.NOT_COMPARABLE) + doubts
+    if cited.arxiv_id and not comparison.record.arxiv_id:
+        uncompared.append("arxiv_id")
+    minor = (check for check in comparison.checks.values() if check.status in (Status.CONFIRMED, Status.NOT_COMPARABLE))
+    return CheckedReference(
+        comparison.reference,
+        verdict,
+        reason,
+        match=candidate.match,
+        differences=differences,
+        confirmed=tuple(comparison.fields_that_are(Status.CONFIRMED)),
+        not_compared=tuple(name for name in uncompared if getattr(cited, name)),
+        remarks=tuple(f"{check.note[0].upper()}{check.note[1:]}." for check in minor if check.note),
+    )
+
+
+def _against_another_version(evidence: Evidence, candidate: Candidate) -> CheckedReference:
+    comparison = candidate.comparison
+    cited, record = comparison.reference.work, comparison.record
+    where = "as a preprint" if record.kind is Kind.PREPRINT else f"in {shorten(record.venue or 'another place', 80)}"
+    # Whoever found that other version has still searched the cited venue for this one.
+    searched = [replace(r, outcome=Outcome.ABSENT) if r.outcome is Outcome.FOUND else r for r in evidence.receipts]
+    if cited.venue and cited.kind is not Kind.PREPRINT and (warrant := warrant_of_absence(searched, cited.year)):
+        reason = f"It appeared {where}. {warrant.source} covers the cited venue and year, and does not have it there."
+        difference = Difference("venue", cited.venue, record.venue or "a preprint")
+        return CheckedReference(comparison.reference, Verdict.MISMATCH, reason, candidate.match, (difference,))
+    if _confirms_a_preprint(comparison):
+        return CheckedReference(
+            comparison.reference,
+            Verdict.VERIFIED,
+            f"Its title and authors match the published version in {candidate.source}.",
+            candidate.match,
+            confirmed=("title", "authors"),
+            not_compared=tuple(name for name in ("year", "venue", "doi", "arxiv_id") if getattr(cited, name)),
+        )
+    reason = f"A version appeared {where} ({record.year or 'undated'}), which cannot confirm the one cited."
+    return CheckedReference(comparison.reference, Verdict.UNCHECKED, reason)
+
+
+def _confirms_a_preprint(comparison: Comparison) -> bool:
+    cited, record = comparison.reference.work, comparison.record
+    in_time = cited.year is None or record.year is None or -1 <= record.year - cited.year <= 3
+    same = comparison.confirms("title") and comparison.confirms("authors") and not comparison.contradicts("arxiv_id")
+    return cited.kind is Kind.PREPRINT and record.kind is not Kind.PREPRINT and in_time and same
+
+
+def _without_a_record(evidence: Evidence) -> CheckedReference:
+    reference = evidence.reference
+    work = reference.work
+    warrant = warrant_of_absence(evidence.receipts, work.year)
+    # A DOI that exists elsewhere, or a title that an index would hold in translation, undoes the silence.
+    is_searchable = work.title and is_latin(work.title) and len(work.title) > 3
+    is_elsewhere = evidence.doi_exists and not evidence.related(Relation.OWNS_IDENTIFIER)
+    if warrant and is_searchable and not is_elsewhere:
+        reason = f"{warrant.source} should hold it, and does not. It may be fabricated, or cited with the wrong venue."
+        return CheckedReference(reference, Verdict.NOT_FOUND, reason)
+    if work.kind in _BY_HAND and not work.doi:
+        reason = "No registry covers web pages, software or data sets without a DOI."
+        return CheckedReference(reference, Verdict.UNCHECKED, reason, by_hand=True)
+    return CheckedReference(reference, Verdict.UNCHECKED, _why_unchecked(evidence))
+
+
+def _why_unchecked(evidence: Evidence) -> str:
+    work = evidence.reference.work
+    if not evidence.receipts:
+        return "No source could be asked about it."
+    if evidence.doi_exists:
+        return "Its DOI exists, but no source that was asked has its record."
+    for receipt in evidence.receipts:
+        if receipt.covers and receipt.outcome is Outcome.ABSENT:
+            if receipt.gaps:
+                return f"It is not in {receipt.source}, but {receipt.gaps[0]}."
+            if not is_recent_enough(receipt, work.year):
+                return f"It is not in {receipt.source}, but it may be too recent to be indexed."
+    if all(receipt.outcome is Outcome.UNAVAILABLE for receipt in evidence.receipts):
+        return "No source could be consulted."
+    return "No source that covers it could be consulted."
+
+
+def _identifier_faults(evidence: Evidence, result: CheckedReference) -> list[Difference]:
+    work = evidence.reference.work
+    for owner in evidence.related(Relation.OWNS_IDENTIFIER):
+        record = owner.comparison.record
+        name = next(name for name in ("doi", "arxiv_id", "pmid") if _shares(work, record, name))
+        why = f"it belongs to another work: “{shorten(record.title or 'untitled', 120)}”"
+        return [Difference(name, getattr(work, name), None, why)]
+    # A printed DOI may have lost a character to a line break, so its absence proves nothing by itself.
+    if work.doi and evidence.doi_exists is False and not (evidence.reference.printed and result.match is None):
+        return [Difference("doi", work.doi, None, "no DOI agency has registered it")]
+    return []
+
+
+def _shares(cited: Work, record: Work, name: str) -> bool:
+    return getattr(cited, name) is not None and getattr(cited, name) == getattr(record, name)
+
+
+def _published_version(evidence: Evidence) -> Match | None:
+    if evidence.reference.work.kind is not Kind.PREPRINT:
+        return None
+    related = evidence.related(Relation.SAME_WORK, Relation.OTHER_VERSION)
+    for candidate in related:
+        comparison = candidate.comparison
+        is_published = comparison.record.kind is not Kind.PREPRINT and comparison.record.venue
+        if is_published and comparison.title >= TitleMatch.NEAR and comparison.relation is Relation.OTHER_VERSION:
+            return candidate.match
+    for candidate in related:
+        if (record := candidate.comparison.record).published_doi:
+            return Match(candidate.source, Work(record.title, record.authors, doi=record.published_doi))
+    return None
+
+
+def _nearest(evidence: Evidence, match: Match | None) -> tuple[Match, ...]:
+    cited = evidence.reference.work
+
+    def closeness(candidate: Candidate) -> float:
+        record = candidate.comparison.record
+        return candidate.comparison.relation + title_similarity(cited.title or "", record.title or "?")
+
+    seen = {(match.work.title, match.work.year)} if match else set()
+    nearest = []
+    for candidate in sorted(evidence.candidates, key=closeness, reverse=True):
+        record = candidate.comparison.record
+        if closeness(candidate) >= _NEAR_ENOUGH_TO_SHOW and (record.title, record.year) not in seen:
+            seen.add((record.title, record.year))
+            nearest.append(candidate.match)
+    return tuple(nearest[:_NEAREST])
+
+
+def _difference(comparison: Comparison, name: str) -> Difference:
+    cited, found = (_shown(work, name) for work in (comparison.reference.work, comparison.record))
+    return Difference(name, cited or "", found, comparison.checks[name].note)
+
+
+def _shown(work: Work, name: str) -> str | None:
+    if name == "authors":
+        return ", ".join(map(str, work.authors or work.editors)) + (" et al." if work.more_authors else "")
+    value = getattr(work, name)
+    return None if value is None else str(value)
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def _as_reason(difference: Difference) -> str:
+    return f"The {field_label(difference.field)} is wrong: {difference.why}."

@@ -1,0 +1,76 @@
+"""Adds what is known of retractions and corrections to a verdict."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+
+from verilit.core.draft import Reference
+from verilit.core.receipt import Outcome
+from verilit.core.verdicts import CheckedReference, Match, Verdict
+from verilit.core.work import Kind, Notice, NoticeKind, Work
+from verilit.sources.base import Lookup
+from verilit.verify.comparison import Relation, compare
+
+
+def as_best_known(result: CheckedReference) -> Reference:
+    """What to ask a list of retractions about: the matched record, which often has the DOI that the entry lacks."""
+    if result.match:
+        return Reference(result.reference.key, result.match.work)
+    wrong = {difference.field for difference in result.differences}
+    work = result.reference.work
+    return replace(result.reference, work=replace(work, doi=None)) if "doi" in wrong else result.reference
+
+
+def is_about(reference: Reference, listed: Work) -> bool:
+    """Whether an entry of a list of retractions is about this work, and not a namesake or a later republication."""
+    work = reference.work
+    if work.doi and listed.doi and work.doi != listed.doi:
+        return False
+    comparison = compare(reference, listed)
+    if comparison.relation < Relation.OTHER_VERSION:
+        return False
+    if (work.doi and listed.doi) or (work.pmid and work.pmid == listed.pmid):
+        return True
+    described = comparison.confirms("title") and (comparison.confirms("authors") or comparison.confirms("venue"))
+    return described and comparison.relation is Relation.SAME_WORK and not comparison.contradicts("venue")
+
+
+def with_listed_notices(result: CheckedReference, asked: Reference, lookup: Lookup) -> CheckedReference:
+    """`lookup` is the answer on `asked` of a source that knows retractions."""
+    receipt = lookup.receipt
+    result = replace(result, receipts=(*result.receipts, receipt))
+    if receipt.outcome is Outcome.UNAVAILABLE:
+        return result
+    listed = [work for work in lookup.hits if is_about(asked, work)]
+    match = result.match or (Match(receipt.source, listed[0]) if listed else None)
+    return with_notices(result, listed, receipt.as_of, match)
+
+
+def with_notices(
+    result: CheckedReference, records: Iterable[Work], asked_on: date | None, match: Match | None
+) -> CheckedReference:
+    found = (notice for record in records if record.kind is not Kind.NOTICE for notice in record.notices)
+    notices = _distinct([*result.notices, *found])
+    checked = max(filter(None, (result.retraction_checked, asked_on)), default=None)
+    result = replace(result, notices=notices, retraction_checked=checked)
+    if retraction := _standing_retraction(notices):
+        when = f" on {retraction.date}" if retraction.date else ""
+        return replace(result, verdict=Verdict.RETRACTED, reason=f"This work was retracted{when}.", match=match)
+    return result
+
+
+def _distinct(notices: list[Notice]) -> tuple[Notice, ...]:
+    """Several sources report one notice, in more or less detail."""
+    kept: list[Notice] = []
+    for notice in sorted(notices, key=lambda notice: (not notice.reason, not notice.date, not notice.doi)):
+        same_kind = [other for other in kept if other.kind is notice.kind]
+        if not any(
+            notice.date in (None, other.date) or (notice.doi and notice.doi == other.doi) for other in same_kind
+        ):
+            kept.append(notice)
+    return tuple(sorted(kept, key=lambda notice: notice.date or ""))
+
+
+def _standing_retraction(notices: tuple[Notice, ...]) -> Notice | None:
+    decisive = [notice for notice in notices if notice.kind in (NoticeKind.RETRACTION, NoticeKind.REINSTATEMENT)]
+    return decisive[-1] if decisive and decisive[-1].kind is NoticeKind.RETRACTION else None

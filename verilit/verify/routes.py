@@ -1,0 +1,71 @@
+"""Where to look next for a reference that is not verified."""
+
+from collections.abc import Iterator
+from urllib.parse import quote, quote_plus
+
+from verilit.core.describe import describe_work
+from verilit.core.receipt import Outcome
+from verilit.core.text import shorten
+from verilit.core.venues import read_venue
+from verilit.core.verdicts import CheckedReference, Route, Verdict
+from verilit.core.work import Kind, Work
+
+_IN_CATALOGUES = (Kind.BOOK, Kind.THESIS, Kind.REPORT)
+
+
+def routes_for(result: CheckedReference) -> tuple[Route, ...]:
+    if result.verdict is Verdict.VERIFIED:
+        return ()
+    if result.reference.damaged:
+        return (Route("mend", f"Mend the entry on line {result.reference.line}, and check again."),)
+    if result.verdict is Verdict.RETRACTED:
+        doi = next((notice.doi for notice in reversed(result.notices) if notice.doi), None)
+        return (Route("notice", "Read the notice, then cite other work or say that it was retracted.", _link(doi)),)
+    return tuple(_routes(result))
+
+
+def _routes(result: CheckedReference) -> Iterator[Route]:
+    work = result.reference.work
+    if result.match:
+        record = result.match.work
+        yield Route("record", f"Compare it with the record: {describe_work(record)}", _link(record.doi) or record.url)
+    for near in result.nearest:
+        text = f"A similar record in {near.source}: {describe_work(near.work)}"
+        yield Route("nearest", text, _link(near.work.doi) or near.work.url)
+    if result.by_hand and work.url:
+        yield Route("by_hand", "Open it and see that it is what you cite.", work.url)
+        return
+    if result.verdict is Verdict.UNCHECKED and not result.by_hand:
+        silent = [receipt.source for receipt in result.receipts if receipt.outcome is Outcome.UNAVAILABLE]
+        if silent:
+            yield Route("online", f"Check again when these can be reached: {', '.join(dict.fromkeys(silent))}.")
+        yield from _snapshot_route(work)
+    if work.doi and not result.match:
+        yield Route("query", "See where its DOI leads.", _link(work.doi))
+    yield _search_route(result)
+
+
+def _snapshot_route(work: Work) -> Iterator[Route]:
+    venue = read_venue(work.venue or "")
+    if work.kind is Kind.PREPRINT:
+        if work.arxiv_id or "arxiv" in (work.venue or "").lower():
+            yield Route("snapshot", "arXiv's metadata dump would settle it offline.", "verilit snapshot add FILE")
+    elif venue.is_meeting or work.kind is Kind.CONFERENCE:
+        yield Route("snapshot", "If it is computer science, DBLP would settle it offline.", "verilit snapshot get dblp")
+    elif work.venue and work.kind not in _IN_CATALOGUES:
+        text = f"A harvest of {shorten(work.venue, 60)}, by its ISSN, would settle it offline."
+        yield Route("snapshot", text, "verilit snapshot get ISSN")
+
+
+def _search_route(result: CheckedReference) -> Route:
+    work = result.reference.work
+    surname = work.authors[0].family if work.authors else ""
+    described = work.title or " ".join(filter(None, (work.venue, work.volume, work.pages))) or result.reference.raw
+    terms = quote_plus(f"{described[:200]} {surname}".strip())
+    if work.kind in _IN_CATALOGUES:
+        return Route("query", "Search the libraries' catalogues.", f"https://search.worldcat.org/search?q={terms}")
+    return Route("query", "Search for it.", f"https://scholar.google.com/scholar?q={terms}")
+
+
+def _link(doi: str | None) -> str | None:
+    return f"https://doi.org/{quote(doi)}" if doi else None

@@ -1,0 +1,131 @@
+"""Asks the sources about each reference, the local ones first, until it is settled."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from verilit.core.draft import Reference
+from verilit.core.progress import OnProgress, Progress, ignore_progress
+from verilit.core.receipt import Outcome
+from verilit.core.verdicts import CheckedReference, Verdict
+from verilit.core.work import Work
+from verilit.sources.base import Lookup, Source
+from verilit.sources.selection import Sources
+from verilit.verify.comparison import Comparison, Relation, compare
+from verilit.verify.duplicates import with_duplicates_marked
+from verilit.verify.judgement import Evidence, judge
+from verilit.verify.retractions import as_best_known, is_about, with_listed_notices, with_notices
+from verilit.verify.routes import routes_for
+
+OnResult = Callable[[int, CheckedReference], None]
+"""Called with a reference's place in the list as soon as its verdict is final."""
+
+
+def verify(
+    references: Sequence[Reference],
+    sources: Sources,
+    on_progress: OnProgress = ignore_progress,
+    on_result: OnResult | None = None,
+) -> list[CheckedReference]:
+    """A result for each reference, in order."""
+    return _Run(references, sources, on_progress, on_result).results()
+
+
+class _Run:
+    def __init__(
+        self, references: Sequence[Reference], sources: Sources, on_progress: OnProgress, on_result: OnResult | None
+    ) -> None:
+        self._sources = sources
+        self._on_progress = on_progress
+        self._on_result = on_result
+        self._today = date.today()
+        self._open = {place: Evidence(reference) for place, reference in enumerate(references)}
+        self._judged: dict[int, CheckedReference] = {}
+        self._final: dict[int, CheckedReference] = {}
+        self._compared: dict[tuple[int, int], Comparison] = {}
+
+    def results(self) -> list[CheckedReference]:
+        for source in self._sources.local:
+            self._ask(source)
+        for source in self._sources.remote:
+            self._finish([place for place in self._open if _is_settled(self._judgement(place))])
+            self._ask(source)
+        self._finish(list(self._open))
+        return list(with_duplicates_marked([self._final[place] for place in sorted(self._final)]))
+
+    def _ask(self, source: Source) -> None:
+        references = {place: evidence.reference for place, evidence in self._open.items()}
+        for place, lookup in self._lookups(source, references, self._recognises):
+            evidence = self._open[place]
+            evidence.add(lookup, [self._compare(evidence.reference, hit) for hit in lookup.hits])
+            if lookup.receipt.outcome is not Outcome.UNAVAILABLE:
+                self._judged.pop(place, None)
+        self._compared.clear()
+
+    def _lookups(
+        self, source: Source, references: dict[int, Reference], recognises: Callable[[Reference, Work], bool]
+    ) -> Iterator[tuple[int, Lookup]]:
+        asked = {place: each for place, each in references.items() if not each.damaged and source.applies_to(each)}
+        lookups = source.look_up(list(asked.values()), recognises) if asked else ()
+        for done, (place, lookup) in enumerate(zip(asked, lookups, strict=True), 1):
+            self._on_progress(Progress(f"Asking {source.name}", done, len(asked)))
+            yield place, lookup
+
+    def _compare(self, reference: Reference, record: Work) -> Comparison:
+        key = id(reference), id(record)  # the comparison keeps both alive, so neither id is reused
+        if key not in self._compared:
+            self._compared[key] = compare(reference, record)
+        return self._compared[key]
+
+    def _recognises(self, reference: Reference, record: Work) -> bool:
+        return self._compare(reference, record).relation >= Relation.OTHER_VERSION
+
+    def _judgement(self, place: int) -> CheckedReference:
+        if place not in self._judged:
+            self._judged[place] = judge(self._open[place], self._today)
+        return self._judged[place]
+
+    def _finish(self, places: list[int]) -> None:
+        results = {place: self._with_own_notices(place) for place in places}
+        for source in self._sources.retraction_lists:
+            self._ask_about_retractions(source, results, list(results))
+        for source in (source for source in self._sources.remote if source.name == "crossref"):
+            unasked = [place for place, result in results.items() if _needs_retraction_check(result, source.name)]
+            self._ask_about_retractions(source, results, unasked)
+        for place, result in results.items():
+            del self._open[place]
+            self._final[place] = replace(result, routes=routes_for(result))
+            if self._on_result:
+                self._on_result(place, self._final[place])
+
+    def _with_own_notices(self, place: int) -> CheckedReference:
+        """The verdict, with the notices that the matching records carry themselves."""
+        evidence = self._open[place]
+        if self._judgement(place).verdict is Verdict.UNCHECKED:  # its reason tells who could not be asked
+            del self._judged[place]
+        result = replace(self._judgement(place), receipts=tuple(evidence.receipts))
+        if result.match is None:
+            return result
+        doi = result.match.work.doi
+        related = [c.match for c in evidence.related(Relation.SAME_WORK) if c.comparison.record.doi in (doi, None)]
+        matches = [result.match, *related]
+        knowing = {source.name for source in self._sources.remote if source.knows_retractions}
+        knowing &= {match.source for match in matches}
+        dates = [receipt.as_of for receipt in evidence.receipts if receipt.source in knowing and receipt.as_of]
+        return with_notices(result, (match.work for match in matches), max(dates, default=None), result.match)
+
+    def _ask_about_retractions(self, source: Source, results: dict[int, CheckedReference], places: list[int]) -> None:
+        asked = {place: as_best_known(results[place]) for place in places}
+        for place, lookup in self._lookups(source, asked, is_about):
+            # A registry speaks only for the works that it holds; a list of retractions speaks for all.
+            if source in self._sources.retraction_lists or lookup.receipt.outcome is Outcome.FOUND:
+                results[place] = with_listed_notices(results[place], asked[place], lookup)
+
+
+def _is_settled(result: CheckedReference) -> bool:
+    return result.verdict is Verdict.VERIFIED and not {"doi", "arxiv_id"} & set(result.not_compared)
+
+
+def _needs_retraction_check(result: CheckedReference, source: str) -> bool:
+    has_doi = result.match is not None and result.match.work.doi is not None
+    return has_doi and all(receipt.source != source for receipt in result.receipts)

@@ -1,0 +1,34 @@
+"""verilit's Python API, and all that the command line and the terminal interface call.
+
+    from verilit.workspace import Workspace
+
+    review = Workspace(offline=True).check("references.bib")
+    for result in review.references:
+        print(result.reference.key, result.verdict, result.reason)
+
+Results are the plain dataclasses of `verilit.core`. What the user can mend is raised as `VerilitError`.
+"""
+
+from pathlib import Path
+
+from verilit.api.claims import Claims
+from verilit.api.library import Library
+from verilit.api.search import Search
+from verilit.api.snapshots import Snapshots
+from verilit.bundled import bundled_folder
+from verilit.core.progress import OnProgress, ignore_progress
+from verilit.settings import default_home
+
+
+class Workspace(Claims, Search, Library, Snapshots):
+    """One home: its settings, library, snapshots and kept replies. Threads may share it."""
+
+    @classmethod
+    def demo(cls, on_progress: OnProgress = ignore_progress) -> tuple["Workspace", Path]:
+        """The bundled sample in a home of its own, which asks no service, and the path of its draft."""
+        workspace = cls(default_home() / "demo", offline=True)
+        sample = bundled_folder("library")
+        workspace.add_snapshot(sample / "landmark-papers.jsonl", name="landmark-papers", on_progress=on_progress)
+        workspace.add_snapshot(sample / "invented-journal.bib", name="invented-journal", complete=True)
+        workspace.add_snapshot(sample / "retractions.csv", name="retractions")
+        return workspace, sample / "draft.md"
