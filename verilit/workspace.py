@@ -28,7 +28,7 @@ class Workspace(Claims, Search, Library, Snapshots):
         """The bundled sample in a home of its own, which asks no service, and the path of its draft."""
         workspace = cls(default_home() / "demo", offline=True)
         sample = bundled_folder("library")
-        workspace.add_snapshot(sample / "landmark-papers.jsonl", name="landmark-papers", on_progress=on_progress)
+        workspace.add_snapshot(sample / "landmark-papers.bib", name="landmark-papers", on_progress=on_progress)
         workspace.add_snapshot(sample / "invented-journal.bib", name="invented-journal", complete=True)
         workspace.add_snapshot(sample / "retractions.csv", name="retractions")
         return workspace, sample / "draft.md"

@@ -21,6 +21,7 @@ _TRAILING_NOTE = re.compile(
     r"[)\]]\.?$",
     re.I,
 )
+_MATHS = re.compile(r"\$+[^$]+\$+")
 _SPELLINGS = (
     (re.compile(r"(?<=\w\w)is(?=(?:e[sdr]?|ers|ing|ations?|able)\b)"), "iz"),
     (re.compile(r"(?<=\w)ys(?=(?:e[sd]?|ing)\b)"), "yz"),
@@ -60,7 +61,7 @@ def compare_titles(cited: str | None, found: str | None) -> TitleMatch:
     one, other = _read(cited), _read(found)
     if not (one.words and other.words):
         return TitleMatch.UNKNOWN
-    if one.whole & other.whole:
+    if one.whole & other.whole or _same_but_for_maths(cited, other) or _same_but_for_maths(found, one):
         return TitleMatch.SAME
     if one.whole & other.heads or one.heads & other.whole:
         return TitleMatch.SHORTENED
@@ -91,6 +92,14 @@ def _read(title: str) -> _Title:
     bare = without_labels(title[:1000])
     heads = frozenset(squash(bare[: mark.start()]) for mark in list(_SUBTITLE_BREAK.finditer(bare))[:4]) - {""}
     return _Title(frozenset({squash(title[:1000]), squash(bare)}), heads, tuple(words(bare)))
+
+
+def _same_but_for_maths(title: str, other: _Title) -> bool:
+    """Registries keep formulae as TeX, which bibliographies write in many other ways."""
+    if "$" not in title or len(pieces := [squash(piece) for piece in _MATHS.split(title[:1000])]) > 5:
+        return False
+    pattern = ".{0,30}".join(map(re.escape, pieces))
+    return len("".join(pieces)) >= 15 and any(re.fullmatch(pattern, letters) for letters in other.whole)
 
 
 def _head_words(title: str) -> list[list[str]]:

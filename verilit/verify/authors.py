@@ -111,9 +111,15 @@ def _faults(added: list[Person], omitted: list[Person], doubtful: list[tuple[Per
         faults.append(f"not among the authors: {_listed(added)}")
     if omitted:
         faults.append(f"left out: {_listed(omitted)}")
-    if len(doubtful) > max(1, pairs // 4) or len(doubtful) == pairs > 0:
-        faults += [f"{ours} is {theirs}" for ours, theirs in doubtful[:3]]
-    return faults
+    are_many = len(doubtful) > max(1, pairs // 4) or len(doubtful) == pairs
+    renamed = [pair for pair in doubtful if are_many or _has_a_guessed_given_name(*pair)]
+    return faults + [f"{ours} is {theirs}" for ours, theirs in renamed[:3]]
+
+
+def _has_a_guessed_given_name(ours: Person, theirs: Person) -> bool:
+    """Another name for the same initial comes from guessing; one with another initial is often an adopted name."""
+    one, other = squash(ours.given), squash(theirs.given)
+    return family_key(ours) == family_key(theirs) and one[:1] == other[:1] and one[:3] != other[:3]
 
 
 def _listed(people: list[Person]) -> str:

@@ -1,5 +1,6 @@
 """Sets one reference against one record: is it the same work, and which fields agree?"""
 
+import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -15,6 +16,7 @@ from verilit.verify.printed_title import compare_printed_title
 
 _DISTINCTIVE_TITLE_WORDS = 6
 _SPECIFIC_TITLE_WORDS = 3
+_NOTICE_TITLE = re.compile(r"\W*(?:\w+ )?(?:errat|corrigend|correction|retraction|addend|expression of)", re.I)
 _STANDALONE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
 
 
@@ -111,7 +113,8 @@ def _by_identifier(comparison: Comparison, authors: AuthorCheck) -> Relation:
 def _by_description(comparison: Comparison, authors: AuthorCheck) -> Relation:
     title, shared = comparison.title, authors.shared
     agreeing = sum(map(comparison.confirms, ("year", "venue")))
-    if comparison.record.kind is Kind.NOTICE and title is not TitleMatch.SAME and comparison.reference.work.title:
+    # A notice often bears the title of the paper that it corrects, so only its own pages identify it.
+    if comparison.record.kind is Kind.NOTICE and not (comparison.confirms("pages") or _cites_a_notice(comparison)):
         return Relation.UNRELATED
     if title is TitleMatch.SAME:
         same = _is_same_under_one_title(comparison, shared, agreeing)
@@ -122,6 +125,10 @@ def _by_description(comparison: Comparison, authors: AuthorCheck) -> Relation:
     else:
         same = _is_same_by_place(comparison, authors, agreeing)
     return Relation.SAME_WORK if same else Relation.UNRELATED
+
+
+def _cites_a_notice(comparison: Comparison) -> bool:
+    return comparison.title is TitleMatch.SAME and _NOTICE_TITLE.match(comparison.record.title or "") is not None
 
 
 def _is_same_under_one_title(comparison: Comparison, shared: float | None, agreeing: int) -> bool:
@@ -191,7 +198,8 @@ def _may_be_published_twice(comparison: Comparison) -> bool:
     ours, theirs = read_venue(cited.venue or ""), read_venue(record.venue or "")
     if ours.is_side_track or theirs.is_side_track:
         earlier, later = (cited.year, record.year) if ours.is_side_track else (record.year, cited.year)
-        return earlier < later or (earlier == later and bool(ours.acronyms) and ours.known != theirs.known)
+        names_another_host = any(len(acronym) > 2 for acronym in ours.acronyms) and ours.known != theirs.known
+        return earlier < later or (earlier == later and names_another_host)
     cites_meeting = ours.is_meeting or cited.kind is Kind.CONFERENCE
     if record.kind is Kind.CONFERENCE:
         return not cites_meeting and cited.year >= record.year and bool(cited.volume or cited.pages or cited.doi)

@@ -10,10 +10,8 @@ from verilit.core.pages import page_numbers, volume_numbers
 from verilit.core.text import squash
 from verilit.core.venues import Likeness, compare_venues, is_preprint_server, read_venue
 from verilit.core.work import Kind, Work
+from verilit.verify.prefixes import SECOND_REGISTRANTS, describe_prefixes, listed_prefixes
 
-# These give a second DOI, or a look-alike, to works that others publish: arXiv, JSTOR, the ACM Digital Library's
-# placeholder, ResearchGate, Zenodo, SSRN and Figshare.
-_SECOND_REGISTRANTS = frozenset({ARXIV_DOI_PREFIX, "10.2307", "10.5555", "10.13140", "10.5281", "10.2139", "10.6084"})
 _PHRASE_BREAK = re.compile(r"[,;:()\[\]\"“”]|(?<=\w{4})\. |\s(?=\d)|\bIn\b")
 
 
@@ -48,10 +46,9 @@ def compare_year(reference: Reference, record: Work) -> FieldCheck:
         return FieldCheck(Status.NOT_COMPARABLE, f"first posted in {min(years)}; a later version may be meant")
     if Kind.BOOK in (cited.kind, record.kind):
         return FieldCheck(Status.DOUBTED, f"the record is of {record.year}, perhaps another edition")
-    if record.kind is Kind.ARTICLE and len(years) == 1 and not record.other_years and cited.year == min(years) - 1:
-        is_online_first = not cited.volume and not cited.pages
-        if is_online_first:
-            return FieldCheck(Status.NOT_COMPARABLE, f"the issue is of {record.year}; it may have been online before")
+    has_one_date = record.kind is Kind.ARTICLE and len(years) == 1
+    if has_one_date and cited.year == min(years) - 1 and not (cited.volume or cited.pages):
+        return FieldCheck(Status.NOT_COMPARABLE, f"the issue is of {record.year}; it may have been online before")
     return CONTRADICTED
 
 
@@ -115,9 +112,9 @@ def compare_doi(reference: Reference, record: Work, venue_prefixes: frozenset[st
         return CONFIRMED
     if prefix == ARXIV_DOI_PREFIX and cited.arxiv_id and record.arxiv_id:
         return CONTRADICTED
-    if prefix in _SECOND_REGISTRANTS or (record.kind is Kind.PREPRINT) != (cited.kind is Kind.PREPRINT):
+    if prefix in SECOND_REGISTRANTS or (record.kind is Kind.PREPRINT) != (cited.kind is Kind.PREPRINT):
         return NOT_COMPARABLE
-    if record.doi and doi_prefix(record.doi) not in _SECOND_REGISTRANTS:
+    if record.doi and doi_prefix(record.doi) not in SECOND_REGISTRANTS:
         is_its_book = record.kind is not Kind.ARTICLE and record.doi.startswith(cited.doi)
         return NOT_COMPARABLE if is_its_book else CONTRADICTED
     return _compare_prefix(prefix, record, venue_prefixes)
@@ -131,13 +128,12 @@ def same_identifier(cited: Work, record: Work) -> bool:
 
 
 def _compare_prefix(prefix: str, record: Work, seen: frozenset[str]) -> FieldCheck:
-    listed = [known.doi_prefixes for known in read_venue(record.venue or "").known if known.doi_prefixes is not None]
-    prefixes = seen.union(*listed)
+    listed = listed_prefixes(record.venue or "")
+    prefixes = seen | (listed or frozenset())
     if prefix in prefixes:
         return NOT_COMPARABLE
-    if listed or seen - _SECOND_REGISTRANTS:
-        theirs = f"has DOIs under {', '.join(sorted(prefixes))}" if prefixes else "gives its papers no DOIs"
-        return FieldCheck(Status.CONTRADICTED, f"this venue {theirs}")
+    if listed is not None or seen - SECOND_REGISTRANTS:
+        return FieldCheck(Status.CONTRADICTED, describe_prefixes(prefixes))
     return FieldCheck(Status.DOUBTED, f"the record has no DOI, and nothing here ties {prefix} to its venue")
 
 

@@ -67,7 +67,7 @@ def judge(evidence: Evidence, today: date) -> CheckedReference:
     """The verdict, without regard to retractions."""
     reference = evidence.reference
     if reference.damaged:
-        return CheckedReference(reference, Verdict.UNCHECKED, "The entry could not be read.")
+        return CheckedReference(reference, Verdict.UNCHECKED, "Its entry is missing or could not be read.")
     best = next(iter(evidence.related(Relation.SAME_WORK, Relation.OTHER_VERSION)), None)
     if best is None:
         result = _without_a_record(evidence)
@@ -75,10 +75,13 @@ def judge(evidence: Evidence, today: date) -> CheckedReference:
         result = _against_the_record(best)
     else:
         result = _against_another_version(evidence, best)
-    faults = [*_identifier_faults(evidence, result), *self_contradictions(reference, today)]
+    own = list(self_contradictions(reference, today))
+    faults = [*own, *_identifier_faults(evidence, result)]
     differences = {difference.field: difference for difference in result.differences}
     for fault in faults:
-        if fault.field not in result.confirmed:
+        # What an entry suggests of itself yields to an authority that confirms the field, or that the DOI exists.
+        is_cleared = fault.field in result.confirmed or (fault in own and fault.field == "doi" and evidence.doi_exists)
+        if not is_cleared:
             found = differences[fault.field].found if fault.field in differences else None
             differences[fault.field] = replace(fault, found=found or fault.found)
     if differences and result.verdict is not Verdict.NOT_FOUND:
@@ -251,4 +254,4 @@ def _listed(names: list[str]) -> str:
 
 
 def _as_reason(difference: Difference) -> str:
-    return f"The {field_label(difference.field)} is wrong: {difference.why}."
+    return f"The {field_label(difference.field)} cannot be right: {difference.why}."

@@ -17,7 +17,7 @@ def routes_for(result: CheckedReference) -> tuple[Route, ...]:
     if result.verdict is Verdict.VERIFIED:
         return ()
     if result.reference.damaged:
-        return (Route("mend", f"Mend the entry on line {result.reference.line}, and check again."),)
+        return (Route("mend", "Mend what the problem with this key says, and check again."),)
     if result.verdict is Verdict.RETRACTED:
         doi = next((notice.doi for notice in reversed(result.notices) if notice.doi), None)
         return (Route("notice", "Read the notice, then cite other work or say that it was retracted.", _link(doi)),)

@@ -123,7 +123,9 @@ class _Run:
 
 
 def _is_settled(result: CheckedReference) -> bool:
-    return result.verdict is Verdict.VERIFIED and not {"doi", "arxiv_id"} & set(result.not_compared)
+    is_confirmed_at_second_hand = result.match is not None and result.match == result.published_version
+    has_open_identifier = bool({"doi", "arxiv_id"} & set(result.not_compared))
+    return result.verdict is Verdict.VERIFIED and not (has_open_identifier or is_confirmed_at_second_hand)
 
 
 def _needs_retraction_check(result: CheckedReference, source: str) -> bool:
