@@ -61,6 +61,8 @@ def test_an_article_reads_the_same_in_every_style(text, title):
         "Salt, silt, and sand in the 2004 flood",
         "Growth of E. coli in brackish water",
         "Are lagoons warming?",
+        "In Vitro Growth of Lagoon Algae",
+        "Uptake of alkali salts (XI, X = Li, Na, K) by reeds",
     ],
 )
 @pytest.mark.parametrize("style", ["apa", "ieee", "vancouver", "acm", "nature"])

@@ -10,7 +10,7 @@ from verilit.readers.printed.plain import read_plain_text
 
 TITLES = ["Tidal mixing in shallow lagoons", "Salt wedges revisited", "A field guide to brackish water", "Night tides"]
 ENTRIES = [
-    f"Okafor, N. A., Berg, P., Ruiz, A., & Lindqvist, P. (2019). {TITLES[0]}. Journal of Coastal Physics, 12(3), 45–67.",
+    f"Okafor, N. A., Berg, P., Ruiz, A., & Lindqvist, P. (2019). {TITLES[0]}. Coastal Physics, 12(3), 45–67.",
     f"van der Berg, J. (2020). {TITLES[1]}. Estuary Letters, 3, 1–9. https://doi.org/10.5555/el.2020.1",
     f"Coastal Research Council. (2018). {TITLES[2]}. Cambridge, MA: Harbour Press.",
     f"Ruiz, A. (2021). {TITLES[3]}. In P. Berg & N. Okafor (Eds.), Coastal waters (pp. 4–9). Wiley.",
@@ -99,6 +99,34 @@ def test_records_with_a_field_a_line(gap):
     assert titles(gap.join(f"Title: {title}\nAuthors: Ana Ruiz\nYear: 2020" for title in TITLES)) == TITLES
 
 
+def test_a_table():
+    rows = "".join(f"| {number} | *{title}* | Ruiz et al. | 2020 |\n" for number, title in enumerate(TITLES, 1))
+    assert titles(f"| # | Title | Authors | Year |\n|---|---|---|---|\n{rows}") == TITLES
+
+
+def test_a_title_that_is_a_link():
+    text = f"1. [{TITLES[0]}](https://arxiv.org/abs/1903.01234) — Okafor et al., 2019"
+    (work,) = (one.work for one in read_plain_text(text, "answer.txt").references)
+    assert (work.title, work.authors[0].family, work.arxiv_id) == (TITLES[0], "Okafor", "1903.01234")
+
+
+def test_a_chinese_answer_with_no_spaces():
+    text = """以下是相关文献：
+[1]张伟,李娜.浅水潟湖的潮汐混合[J].海岸学报,2019,12(3):45-67.DOI:10.5555/j.haxb.201903001.
+[2]LI X,WANG Y,et al.Night tides[C]//Proceedings of Tides.Bergen:Harbour Press,2020:1-9.
+希望对你有帮助！"""
+    works = [one.work for one in read_plain_text(text, "answer.txt").references]
+    assert [(work.title, work.year, work.pages) for work in works] == [
+        ("浅水潟湖的潮汐混合", 2019, "45-67"),
+        ("Night tides", 2020, "1-9"),
+    ]
+
+
+def test_wrapping_does_not_make_labels_of_issue_numbers():
+    entry = "N. Okafor, P. Berg, {}, Journal of Coastal Physics 12\n   (3) (2019) 45–67."
+    assert titles("\n".join(map(entry.format, TITLES))) == TITLES
+
+
 def test_a_list_of_bare_identifiers():
     works = [one.work for one in read_plain_text("10.5555/a.1\n10.5555/b.2\narXiv:1903.01234", "ids.txt").references]
     assert [(work.title, work.doi or work.arxiv_id) for work in works] == [
@@ -111,7 +139,8 @@ def test_a_list_of_bare_identifiers():
 @pytest.mark.parametrize("heading", ["References\n", ""])
 def test_a_manuscript(heading):
     listed = "\n".join(f"{number}. {entry}" for number, entry in enumerate(ENTRIES, 1))
-    text = f"1. Introduction\n\nLagoons mix [1, 2].\nThey warm [4].\n\n{heading}{listed}\n\nAppendix A\n\nSee the guide [3]."
+    body = "1. Introduction\n\nLagoons mix [1, 2].\nThey warm [4]."
+    text = f"{body}\n\n{heading}{listed}\n\nAppendix A\n\nSee the guide [3]."
     draft = read_plain_text(text, "draft.txt")
     assert [one.work.title for one in draft.references] == TITLES
     assert [(one.key, one.line) for one in draft.citations][:3] == [("1", 3), ("2", 3), ("4", 4)]

@@ -8,7 +8,8 @@ from verilit.core.text import CJK, has_cjk
 EDITOR_MARK = re.compile(r"[(\[](?:[Ee]ds?|[Ee]ditors?|Hrsg|Hg)\.?[)\]]|\b(?:[Ee]ds?\.|[Ee]ditors?\b|eds\b)|主编")
 
 _CUT_SHORT = re.compile(
-    r"\bet\.? ?al(?:ii)?\b\.?|\b(?:and )?(?:\d+ )?others\b|(?:&|\band) (?:al|colleagues|collaborators)\b|\bu\. ?a\.|\. ?\. ?\.|…|等\W*$",
+    r"\bet\.? ?al(?:ii)?\b\.?|\b(?:and )?(?:\d+ )?others\b|(?:&|\band) (?:al|colleagues|collaborators)\b"
+    r"|\bu\. ?a\.|\. ?\. ?\.|…|等\W*$",
     re.I,
 )
 _LEAD = re.compile(r"^\W*(?:[Ii]n\b:?|[Ee]dited by|[Bb]y\b)\s*")

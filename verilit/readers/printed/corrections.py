@@ -2,6 +2,7 @@
 
 import re
 
+from verilit.readers.printed.features import TYPE_MARK
 from verilit.readers.printed.tagger import Segment
 
 QUOTES = {"“": "”", '"': '"', "‘": "’", "'": "'", "«": "»", "„": "“", "《": "》", "「": "」", "”": "”", "`": "'"}
@@ -10,48 +11,80 @@ MEETING = re.compile(r"\b(?:proc(?:eedings)?|conf(?:erence)?|symp(?:osium)?|work
 
 _DAMAGED_LINK = re.compile(r"(?:doi:? ?)?\S{0,40}\d ?/\S*\d\S*(?: \S*\d\S*){0,3}", re.I)
 _PHRASE = re.compile(
-    r"(?![Ii]n\b|Available|Retrieved|Accessed|URL|Online|Private|Personal|Unpublished|Ph\.?D|Tech\w*\.? Rep|Submitted|To appear)[^\W\d][^\s.:]* [^\W\d]{2}",
+    r"(?!Available|Retrieved|Accessed|URL|Online|Private|Personal|Unpublished|Ph\.?D|Tech\w*\.? Rep|Submitted|To appear"
+    r"|In (?!vi[tv]|si[tl]|search|defen[cs]e))[^\W\d][^\s.:]* [^\W\d]{2}",
     re.I,
 )
 
 
 def correct(segments: list[Segment]) -> list[Segment]:
     segments = [
-        Segment("other", one.text) if one.field == "title" and _DAMAGED_LINK.fullmatch(one.text) else one
-        for one in segments
+        Segment("other" if field == "title" and _DAMAGED_LINK.fullmatch(text) else field, text)
+        for field, text in segments
     ]
     fields = [field for field, _ in segments]
     if fields[:3] == ["title", "date", "title"] and "author" not in fields:
         return [Segment("author", segments[0].text), *segments[1:]]
-    if "title" in fields:
-        place = fields.index("title")
-        title, *rest = re.split(r"(?<=[.?]) (?=In:? [A-Z\d])", segments[place].text, maxsplit=1)
-        if rest and MEETING.search(rest[0]):
-            return [*segments[:place], Segment("title", title), Segment("container", rest[0]), *segments[place + 1 :]]
-        return _close_quote(segments, place)
+    if "title" not in fields:
+        return _find_title(segments)
+    place = fields.index("title")
+    for rule in (_finish_names, _leave_proceedings, _close_quote, _finish_title):
+        segments = rule(segments, place)
+    return segments
+
+
+def _find_title(segments: list[Segment]) -> list[Segment]:
+    """Only a style that gives a venue and numbers can do without a title."""
+    fields = [field for field, _ in segments]
     for place, (field, text) in enumerate(segments):
-        # Only a style that gives numbers can do without a title.
-        is_phrase = field in ("journal", "container", "other") and _PHRASE.match(text) and not PREPRINT.search(text)
-        if (
-            is_phrase
-            and (field != "journal" or text.count(" ") > 3)
-            and ("numbers" not in fields or {"journal", "container"} & {*fields[place + 1 :]})
-        ):
+        could_be = field in ("container", "other") or (field == "journal" and text.count(" ") > 3)
+        is_spare = "numbers" not in fields or not {"journal", "container"}.isdisjoint(fields[place + 1 :])
+        if could_be and is_spare and _PHRASE.match(text) and not PREPRINT.search(text):
             return [*segments[:place], Segment("title", text), *segments[place + 1 :]]
+    return segments
+
+
+def _finish_names(segments: list[Segment], place: int) -> list[Segment]:
+    """Names do not end at "St.", nor, in GB/T 7714, at a comma."""
+    if place != 1 or segments[0].field != "author":
+        return segments
+    names, (more_names, stop, title) = segments[0].text, segments[1].text.partition(". ")
+    is_marked = any(re.match(TYPE_MARK, text) for _, text in segments)
+    if title and (names.endswith(" St.") or (is_marked and names.endswith(","))):
+        return [Segment("author", f"{names} {more_names}{stop}"), Segment("title", title), *segments[2:]]
+    return segments
+
+
+def _leave_proceedings(segments: list[Segment], place: int) -> list[Segment]:
+    title, *rest = re.split(r"(?<=[.?]) (?=In:? [A-Z\d])", segments[place].text, maxsplit=1)
+    if rest and MEETING.search(rest[0]):
+        return [*segments[:place], Segment("title", title), Segment("container", rest[0]), *segments[place + 1 :]]
     return segments
 
 
 def _close_quote(segments: list[Segment], place: int) -> list[Segment]:
     """A title that opens with a quotation mark runs to the one that closes it."""
     rest = " ".join(text for _, text in segments[place:])
-    closing = QUOTES.get(rest[0])
-    found = re.search(rf"[.,?!]{closing}|{closing}[.,]|{closing}(?= in )", rest[1:]) if closing else None
-    if not found or 0 <= len(segments[place].text) - found.end() - 1 < 3 or closing in rest[1 : found.start()]:
+    if not (closing := QUOTES.get(rest[0])):
         return segments
-    mended = [*segments[:place], Segment("title", rest[: found.end() + 1])]
-    taken = found.end() + 1
+    found = re.compile(rf"[.,?!]{closing}|{closing}[.,]|{closing}(?= in )").search(rest, 1)
+    if not found or 0 <= len(segments[place].text) - found.end() < 3 or closing in rest[1 : found.start()]:
+        return segments
+    corrected = [*segments[:place], Segment("title", rest[: found.end()])]
+    taken = found.end()
     for field, text in segments[place:]:
         if taken < len(text):
-            mended.append(Segment(field, text[max(0, taken) :].strip()))
+            corrected.append(Segment(field, text[max(0, taken) :].strip()))
         taken -= len(text) + 1
-    return mended
+    return corrected
+
+
+def _finish_title(segments: list[Segment], place: int) -> list[Segment]:
+    """A title that stops without punctuation, short of the journal, runs on to it."""
+    end = next((later for later, one in enumerate(segments) if later > place and one.field in ("journal", "date")), 0)
+    if end <= place + 1 or segments[end].field != "journal" or not segments[place].text[-1].isalpha():
+        return segments
+    title = " ".join(text for _, text in segments[place:end])
+    if not title.endswith(".") or "[" in title:
+        return segments
+    return [*segments[:place], Segment("title", title), *segments[end:]]

@@ -5,7 +5,7 @@ Any change here calls for new weights: run `scripts/fit_reference_tagger.py`.
 
 import re
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from verilit.core.names import PARTICLES
@@ -78,7 +78,7 @@ def token_spans(text: str) -> list[tuple[int, int]]:
         link = _LINK.search(found[0])
         cuts = [cut.start() for cut in glued.finditer(text, start + 1, start + link.start() if link else end)]
         edges = [start, *(cut for cut in cuts if cut < end), end]
-        spans += zip(edges, edges[1:], strict=False)
+        spans += pairwise(edges)
     return spans
 
 

@@ -17,7 +17,8 @@ _HEADING = re.compile(
 _WORD = r"[^\W\d_a-z][\w'’‐-]+"
 _PARTICLES = r"(?:(?:[Vv][ao]n|[Dd][aeiou]|de[lnr]|dos|l[ae]|te[nr]?) ){0,2}"
 _NAME_WITH_INITIALS = re.compile(
-    rf"{_PARTICLES}{_WORD}(?: {_WORD})?(?!, [A-Z]{{2}}(?::|, USA|[.,] \d))(?:,? [^\W\d_a-z]{{1,3}}(?:[.,:-]| \(| \d{{4}}| [A-Z][., ]| and | &| et )| et\.? al)"
+    rf"{_PARTICLES}{_WORD}(?: {_WORD})?(?!, [A-Z]{{2}}(?::|, USA|[.,] \d))(?:,? [^\W\d_a-z]{{1,3}}(?:[.,:-]| \("
+    rf"| \d{{4}}| [A-Z][., ]| and | &| et )| et\.? al)"
     rf"|(?:[^\W\d_a-z]\.[ -]?){{1,4}}{_PARTICLES}{_WORD}(?: {_WORD})?(?:[,.:] | and | & | et | \()|[—–_-]{{2}}"
 )
 _NAME_IN_FULL = re.compile(
@@ -28,8 +29,10 @@ _NAME_IN_FULL = re.compile(
 _DATE = re.compile(rf"(?<![\d/]){YEAR}(?!\d)|\bn\.d\.|\b[Ii]n press\b|\bforthcoming\b")
 _DATE_AS_FIELD = re.compile(rf"\((?:{YEAR}[a-z]?(?:, [\w ]{{3,15}})?|n\.d\.)\)[.:,]? ?[^\sa-z]|[.,] {YEAR}[a-z]?[.;]")
 _SOURCE = re.compile(
-    rf"\d ?\(\d[\d–-]*\)|\d[:,] ?[A-Za-z]?\d+ ?[-–] ?\d|\d; ?\d|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\bpages \d|\d, \d+ \({YEAR}\)"
-    rf"|\d, \d+\.?$|{YEAR}, [^,]{{2,30}}, \d+, \w?\d|https?://|\b(?:In:? [A-Z]|Proc\b|Proceedings|Journal|Conference|Press\b"
+    rf"\d ?\(\d[\d–-]*\)|\d[:,] ?[A-Za-z]?\d+ ?[-–] ?\d|\d; ?\d|\b(?:pp?|[Vv]ol|[Nn]o)\. ?\d|\bpages \d"
+    rf"|\d, \d+ \({YEAR}\)"
+    rf"|\d, \d+\.?$|{YEAR}, [^,]{{2,30}}, \d+, \w?\d|https?://|\b(?:In:? [A-Z]|Proc\b|Proceedings|Journal"
+    rf"|Conference|Press\b"
     rf"|ISBN|[Tt]hesis|arXiv|Springer|Wiley)"
 )
 _PROSE = re.compile(
@@ -39,7 +42,8 @@ _PROSE = re.compile(
 _COMMENT = re.compile(
     r"(?:Here|Sure|Certainly|Of course|Below|Note|Please|Let me|Would you|If you|I|We|You|It|Its|This|These|They|Hope"
     r"|The (?:authors?|paper|study|book|article|following|above)|An? (?:\w+ ){0,2}(?:paper|study|review|survey|overview"
-    r"|introduction|text|work) (?:on|of|that|to)|(?:Introduc|Propos|Present|Show|Describ|Demonstrat|Provid|Discuss|Explor"
+    r"|introduction|text|work) (?:on|of|that|to)|(?:Introduc|Propos|Present|Show|Describ|Demonstrat|Provid"
+    r"|Discuss|Explor"
     r"|Examin|Investigat)e?[sd])\b(?![.-])"
 )
 _NARRATIVE = re.compile(r"[^()]{1,80}\(\d{4}[a-z]?\),? [a-z]")

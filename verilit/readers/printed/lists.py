@@ -12,7 +12,8 @@ from verilit.readers.printed.pasted import can_end, field_of, is_unfinished, ite
 
 _BULLET = re.compile(r"\s*(?:[-*+–]\s|[•◦▪●‣·∙])")
 _NOT_AN_OPENING = re.compile(
-    r"In\b|Proc|Journal|J\. (?:\w+\. ){1,4}(?:[A-Z] )?\d+(?:, |:|\()\d|Available|Retrieved|URL|Accessed|\D{0,80}\b(?:[Ee]ds?\.|editors?\b|eds?\))(?!\W*\d{4})"
+    r"In\b|Proc|Journal|J\. (?:\w+\. ){1,4}(?:[A-Z] )?\d+(?:, |:|\()\d|Available|Retrieved|URL|Accessed"
+    r"|\D{0,80}\b(?:[Ee]ds?\.|editors?\b|eds?\))(?!\W*\d{4})"
 )
 _BODY_AND_YEAR = re.compile(rf"[^\d()]{{3,80}}[ .]\(?{YEAR}[a-z]?\)?[.,:]? \W?[A-Z]\w* ?\w")
 _LONGEST_ITEM = 40  # lines

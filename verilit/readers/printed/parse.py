@@ -21,7 +21,8 @@ _YEAR_OF_DATE = re.compile(rf"{YEAR}[a-z]?(?: \w{{3,9}}\.?(?: \d{{1,2}}(?=;))?)?
 _PMID = re.compile(r"(?:\bPMID:? ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/|\bPubMed: ?)(\d{4,9})\b", re.I)
 _ISBN = re.compile(r"\bISBN(?:-1[03])?:? ?(\d[\d\- ]{8,15}[\dX])", re.I)
 _DESCRIPTION = re.compile(
-    r"[.,]? ?(?:\[(?:Internet|Online|Data ?set|Preprint|Computer \w+|Software|Video|[^\[\]]{0,30}(?:thesis|dissertation)"
+    r"[.,]? ?(?:\[(?:Internet|Online|Data ?set|Preprint|Computer \w+|Software|Video|[^\[\]]{0,30}(?:thesis"
+    r"|dissertation)"
     r"[^\[\]]{0,80})\]|\((?:\d+\w\w|Rev\.) edn?\.?[^()]{0,30}\)|\(Version [^()]{1,20}\)|(?<= )in)$",
     re.I,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from verilit.core.text import has_cjk, tidy
 from verilit.readers.printed.features import YEAR, is_link
@@ -9,7 +10,7 @@ from verilit.readers.printed.headings import is_commentary, looks_like_reference
 from verilit.readers.printed.labels import split_label
 
 _LINK = re.compile(r"\[([^\[\]]{1,400})\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,600}?)(?<=[^\s*_])\1(?![^\W_])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2})(?=[^\s*_])((?:(?! \1).){1,600}?)(?<=[^\s*_])\1(?![^\W_])")
 _OPENING_TITLE = re.compile(r"(\*{1,3}|_)([^*_“\"]{8,400})\1(?!\w)")
 _PICTURES = re.compile("[\U0001f300-\U0001faff\u2705\u2728\u27a1\ufe0f]")
 _FIELD = re.compile(r"([A-Za-z][A-Za-z ()/]{1,24}?)\s?[:：]\s*(?!//)(.*)")
@@ -30,6 +31,7 @@ _FIELD_OF = {name: field for field, names in _FIELD_NAMES.items() for name in na
 _KEEPS_HYPHEN = re.compile(r"\b(?:self|non|semi|cross|well|large|high|low|long|short|real|\w+-\w+)-$", re.I)
 
 
+@lru_cache(maxsize=1024)
 def without_markup(line: str) -> str:
     line = _LINK.sub(lambda link: link[2] if is_link(link[1]) else f"{link[1]} {link[2]}", line)
     for _ in range(2):  # italics inside bold
