@@ -69,7 +69,7 @@ def make_pdf(
     after=(),
     links=None,
     metadata=None,
-    layout=Layout(),  # noqa: B008
+    layout=Layout(),
 ):
     """Returns `path`.
 

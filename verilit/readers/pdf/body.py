@@ -52,7 +52,7 @@ def _goes_on(line: Line, size: float) -> bool:
 
 def _is_prose(stack: list[Line], size: float) -> bool:
     first = stack[0]
-    return first.is_sized(size) and (len(first.text) > 25 or first.text[0].islower() and first.text.endswith("."))
+    return first.is_sized(size) and (len(first.text) > 25 or (first.text[0].islower() and first.text.endswith(".")))
 
 
 def _opens_paragraph(stack: list[Line]) -> bool:
@@ -78,12 +78,19 @@ def _starts_paragraph(line: Line, above: Line, stack: list[Line], spacing: float
         return True
     if line.text[0].islower():
         return False
-    if _OPENER.match(line.text) or (above.bold and not line.bold and len(stack) <= _MOST_HEADING_LINES):
+    if _OPENER.match(line.text) or (len(stack) <= _MOST_HEADING_LINES and _ends_heading(above, line)):
         return True
-    if not _ENDS_SENTENCE.search(above.marked[-40:]):
-        return len(stack) == 1 and (above.italic or above.text.isupper()) and above.right < line.right - 4 * line.size
     is_indented = line.left > above.left + 0.6 * line.size
-    return is_indented or line.bold or above.right < max(line.right, stack[0].right) - 8 * line.size
+    is_after_short_line = above.right < max(line.right, stack[0].right) - 8 * line.size
+    is_set_off = is_indented or is_after_short_line or line.bold or (line.italic and not above.italic)
+    return is_set_off and _ENDS_SENTENCE.search(above.marked[-40:]) is not None
+
+
+def _ends_heading(above: Line, line: Line) -> bool:
+    if above.bold and (not line.bold or above.size > 1.04 * line.size):
+        return True
+    is_other_type = above.size > 1.07 * line.size or above.italic > line.italic or above.text.isupper()
+    return is_other_type and above.right < line.right - 4 * line.size
 
 
 def block_text(block: Block, joiner: Joiner) -> tuple[BodyParagraph, tuple[tuple[int, int], ...]]:

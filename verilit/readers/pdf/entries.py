@@ -8,13 +8,15 @@ from verilit.core.draft import Reference
 from verilit.core.text import squash
 from verilit.readers.pdf.joining import Joiner, close_up_addresses
 from verilit.readers.pdf.lines import LOWER, RAISE, Line, Page, unmarked
-from verilit.readers.pdf.objects import DoiLink, read_doi_links
 from verilit.readers.pdf.list_entries import Entry
+from verilit.readers.pdf.objects import DoiLink, read_doi_links
 from verilit.readers.printed.references import PrintedItem, printed_references
 
 _RAISED_LABEL = re.compile(rf"^{RAISE}(\d+){LOWER} ?")
 # TeX draws an underscore as a rule, which leaves a chapter with its book's DOI.
 _LOST_UNDERSCORE = re.compile(r"(10\.1007/(?:97[89]-)?\d-\d+-\d+-[\dX]) ?(?=\d{1,3}\b)")
+# It draws the dash that means "the same authors" as a rule too.
+_LOST_RULE = re.compile(r"^(\[[^\]]{1,12}\] |\d{1,3}\. |)(?=[,.] |\(\d{4}[a-z]?\)|\d{4}[a-z]?\.|and [A-Z]|eds?\. )")
 # pdfium misses narrow spaces where the font changes.
 _LOST_SPACE = re.compile(r"(?<!\S)([^\W\d_]{2,}[a-z][.,]|al\.)(?=(?:[A-Z][a-z]*\.?|\d{4}) )")
 # hyperref can list the pages that cite an entry after it.
@@ -37,7 +39,7 @@ def read_references(path: Path, pages: list[Page], entries: list[Entry], joiner:
 def _entry_text(entry: Entry, joiner: Joiner) -> str:
     text = unmarked(_RAISED_LABEL.sub(r"[\1] ", joiner.join(entry)))
     text = _LOST_UNDERSCORE.sub(r"\1_", close_up_addresses(text))
-    return _LOST_SPACE.sub(r"\1 ", text)
+    return _LOST_RULE.sub(r"\1——— ", _LOST_SPACE.sub(r"\1 ", text)).replace("——— ,", "———,").replace("——— .", "———.")
 
 
 def _without_citing_pages(texts: list[str], pages: int) -> list[str]:

@@ -30,7 +30,7 @@ _ITALIC = re.compile(rb"ital|obli|ti\d|[-.]b?it?(?:\+|$)|(?-i:TB?I$)", re.I)
 
 def read_page(characters: Characters, number: int) -> Page:
     """The lines in the order in which they are drawn."""
-    rows = [(row.start(), row.start() + len(row[0].rstrip(" \t\xa0"))) for row in _ROW.finditer(characters.text)]
+    rows = [part for row in _ROW.finditer(characters.text) for part in _by_direction(characters, row)]
     directions = [characters.direction(start) for start, _ in rows]
     if any(directions):
         lengths: Counter[int | None] = Counter()
@@ -49,6 +49,16 @@ def read_page(characters: Characters, number: int) -> Page:
                 lines.append(_line(characters, start, end, number))
                 lines[-1].glued = place > 0
     return Page([line for line in lines if line.text], sideways)
+
+
+def _by_direction(characters: Characters, row: re.Match[str]) -> list[_Span]:
+    """pdfium may run a page number and the sideways text in the margin below it together."""
+    start, end = row.start(), row.start() + len(row[0].rstrip(" \t\xa0"))
+    direction = characters.direction(end - 1)
+    if not direction:
+        return [(start, end)]
+    cut = next(index for index in range(start, end) if characters.direction(index) == direction)
+    return [(start, cut), (cut, end)] if characters.text[start:cut].strip() else [(start, end)]
 
 
 def _gutters(characters: Characters, rows: list[_Span]) -> list[float]:

@@ -20,7 +20,8 @@ _COVER_SHEET = re.compile(
 _ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+ (?:\[[\w.-]+\] )?\d\d? [A-Z][a-z]{2} \d{4}$")
 _OF_THIS_PAPER = re.compile(r"cit(?:ation|e this|e as)|ACM Reference|©|copyright|published|accepted|received", re.I)
 _OF_SOMETHING_ELSE = re.compile(
-    r"data|code|software|archiv|supplement|reposit|erratum|correct(?:ion|ed)|related|comment on|reply to|version of|see ",
+    r"data|code|software|archiv|supplement|reposit|erratum|correct(?:ion|ed)|related|comment on|reply to|version of"
+    r"|see ",
     re.I,
 )
 _DOI_LABEL = re.compile(r"(?:doi|digitalobjectidentifier)?(?:https?(?:dx)?doiorg)?")
@@ -38,14 +39,17 @@ _YEAR_CLUES = [
     )
 ]
 _ABSTRACT = re.compile(
-    r"(?:1\. (?=Summary|Abstract))?(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|SUMMARY|Summary|\[?摘 ?要\]?)(?![a-z])[\s.:：—–-]*"
+    r"(?:1\. (?=Summary|Abstract))?"
+    r"(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|SUMMARY|Summary|\[?摘 ?要\]?)(?![a-z])[\s.:：—–-]*"
 )
 _KEYWORDS = re.compile(
-    r"(?:(?:Additional )?Key ?[Ww]ords?(?: and [Pp]hrases)?|K ?E ?Y ?W ?O ?R ?D ?S|Index Terms|INDEX TERMS|Subject headings"
-    r"|\[?关键词\]?)(?![a-z])[\s.:：—–-]*"
+    r"(?:(?:Additional )?Key ?[Ww]ords?(?: and [Pp]hrases)?|K ?E ?Y ?W ?O ?R ?D ?S|Index Terms|INDEX TERMS"
+    r"|Subject headings|\[?关键词\]?)(?![a-z])[\s.:：—–-]*"
 )
+_INTRODUCTION = re.compile(r"(?:[1I]\.? (?:\| )?)?Introduction", re.I)
 _AFTER_ABSTRACT = re.compile(
-    rf"{_KEYWORDS.pattern}|CCS Concepts|Categories and Subject|ACM Reference|PACS|JEL |©|Copyright|DOI\b|(?:1|I)\.? I[Nn]"
+    rf"{_KEYWORDS.pattern}|CCS Concepts|Categories and Subject|ACM Reference|PACS|JEL |©|Copyright|DOI\b"
+    r"|[1I]\.? I(?:ntro|NTRO)"
 )
 _PART_OF_ABSTRACT = re.compile(
     r"(?:background|aims?|objectives?|purpose|methods?|results?|conclusions?|findings)\b", re.I
@@ -161,7 +165,7 @@ def _continues_abstract(last: Line, block: Block, text: str) -> bool:
 
 
 def _unlabelled_abstract(blocks: list[Block], texts: list[str], title: list[Line]) -> str | None:
-    """The first real paragraphs under the title, if they are set differently from the text that follows."""
+    """The first real paragraphs under the title, if they precede the introduction or are set differently."""
     prose = [index for index, text in enumerate(texts) if title and _is_prose(text)]
     prose = [
         index
@@ -174,7 +178,9 @@ def _unlabelled_abstract(blocks: list[Block], texts: list[str], title: list[Line
     own, body = blocks[start].lines, blocks[prose[-1]].lines
     width, body_width = (max(line.right - line.left for line in lines) for lines in (own, body))
     is_set_apart = abs(own[-1].size - body[-1].size) > 0.3 or own[-1].bold or abs(width - body_width) > 20
-    return _abstract_from(blocks[start:], texts[start:]) if is_set_apart else None
+    introduction = next((index for index, text in enumerate(texts) if _INTRODUCTION.fullmatch(text)), None)
+    is_abstract = is_set_apart if introduction is None else start < introduction
+    return _abstract_from(blocks[start:], texts[start:]) if is_abstract else None
 
 
 def _is_prose(text: str) -> bool:

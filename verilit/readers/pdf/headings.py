@@ -5,7 +5,7 @@ import re
 from verilit.core.text import squash
 from verilit.readers.pdf.lines import Line
 
-_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,5}\.|[A-H](?:\.\d{1,2}){0,2}\.?)"
+_NUMBER = r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,5}\.|[A-Z](?:\.\d{1,2}){0,2}\.?)"
 _NUMBERED = re.compile(rf"{_NUMBER} (?:\| )?[^\W\d_a-z]")
 _USUAL_HEADING = re.compile(
     r"(?:\d{1,2}|[ivx]{1,4})?(?:abstract|summary|introduction|background|relatedworks?|(?:materials?and)?methods?"
@@ -49,7 +49,7 @@ def is_heading(line: Line, body_size: float) -> bool:
     if _is_title_like(text) and (_USUAL_HEADING.fullmatch(squash(text)) or opens_back_matter(line)):
         return True
     is_numbered = _NUMBERED.match(text) is not None
-    if text.endswith(".") and not (is_numbered and line.bold) or line.size < 0.88 * body_size and not is_numbered:
+    if (text.endswith(".") and not (is_numbered and line.bold)) or (line.size < 0.88 * body_size and not is_numbered):
         return False
     is_capitals = text.isupper() and len(text) > 5
     return line.size > 1.12 * body_size or line.bold or is_capitals or (is_numbered and line.italic)

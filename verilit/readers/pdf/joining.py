@@ -65,7 +65,7 @@ class Joiner:
             return True
         are_words = min(len(stem), len(ending)) >= 4 and stem in self._words and ending in self._words
         return not (
-            are_words or stem in _PREFIXES or ending in _SUFFIXES or stem in ("of", "the", "to") and "-" in before
+            are_words or stem in _PREFIXES or ending in _SUFFIXES or (stem in ("of", "the", "to") and "-" in before)
         )
 
 
@@ -97,7 +97,7 @@ def _runs_on(before: str, tail: str, head: str) -> bool:
         return head not in ("and", "or")
     if tail in ("http", "https"):
         return head.startswith(":")
-    return head[0] == RAISE and tail[-1].isalpha() or has_cjk(tail[-1]) and has_cjk(head[0])
+    return (head[0] == RAISE and tail[-1].isalpha()) or (has_cjk(tail[-1]) and has_cjk(head[0]))
 
 
 def _continues_address(tail: str, head: str) -> bool:

@@ -1,15 +1,17 @@
 """Follows one reference list through columns, floats and footnotes to its end, and splits it into entries."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from verilit.readers.pdf.headings import is_caption, is_subheading, opens_back_matter
 from verilit.readers.pdf.lines import Line, plain_text, usual_size, usual_spacing
-from verilit.readers.pdf.list_styles import Keyed, Numbered, detect_style, is_finished
+from verilit.readers.pdf.list_styles import DATE, Keyed, Numbered, detect_style, is_finished
 from verilit.readers.printed.headings import looks_like_reference
 
 Entry = list[Line]
 
+_BIOGRAPHY = re.compile(r"\b(?:received|is currently|was born|He|She)\b")
 _SAMPLE_LINES = 60
 _MOST_PAGES_OF_FLOATS = 6
 _MOST_ENTRY_LINES = 120
@@ -20,9 +22,11 @@ def read_entries(lines: list[Line]) -> list[Entry]:
     return _ListReader(lines).read()
 
 
-def share_of_references(entries: list[Entry]) -> float:
+def share_of_references(entries: list[Entry], *, is_expected: bool = False) -> float:
+    """Where references are expected, as under their heading, less is asked of each."""
     sample = entries[:: 1 + len(entries) // 8]
-    return sum(looks_like_reference(plain_text(entry)) for entry in sample) / len(sample) if sample else 0.0
+    check = _may_be_reference if is_expected else lambda entry: looks_like_reference(plain_text(entry))
+    return sum(map(check, sample)) / len(sample) if sample else 0.0
 
 
 class _ListReader:
@@ -119,9 +123,9 @@ class _ListReader:
         is_next = not self._has_ended and first.page <= last[-1].page + 1
         if self._is_labelled and is_next and (first.text[0] == "[" or (is_alike and len(found) > 2)):
             return True
-        share = share_of_references(found)
+        share = share_of_references(found, is_expected=True)
         if self._has_ended:
-            return share >= 0.6 and is_alike
+            return is_alike and share >= 0.7 and share_of_references(found) >= 0.3
         # One odd entry, or the start of one, may be all that fits before the column ends.
         is_in_place = self._is_labelled or abs(first.left - last[0].left) < 2
         return share >= 0.35 or (is_next and len(found) <= 2 and is_alike and is_in_place)
@@ -137,4 +141,8 @@ class _ListReader:
 
 
 def _may_be_reference(entry: Entry) -> bool:
-    return looks_like_reference(plain_text(entry)) or (len(entry) > 1 and is_finished(entry))
+    text = plain_text(entry)
+    words = text.split()
+    is_terse = 5 <= len(words) <= 80 and sum(word.islower() for word in words) <= 0.55 * len(words)
+    is_dated = is_terse and DATE.search(text) is not None and text.count(".") + text.count(",") >= 3
+    return (is_dated and not _BIOGRAPHY.search(text)) or looks_like_reference(text)

@@ -9,26 +9,27 @@ from typing import Protocol
 from verilit.readers.pdf.lines import LOWER, RAISE, Line
 from verilit.readers.printed.headings import looks_like_reference
 
-_NUMBER_FORMS = [
-    re.compile(form)
-    for form in (
-        r"[\[［] ?[A-Z]?(\d{1,4}) ?[\]］]",
-        r"\((\d{1,3})\)",
-        r"S?(\d{1,4}) ?[.．](?!\d\S)",
-        r"(\d{1,4})\)",
-        rf"{RAISE}(\d{{1,4}}){LOWER}",
-        r"(\d{1,3})(?: |(?=[A-Z][a-z.]))",
-    )
-]
+_RAISED_NUMBER = re.compile(rf"{RAISE}(\d{{1,4}}){LOWER}")
+_BARE_NUMBER = re.compile(r"(\d{1,3})(?: |(?=[A-Z][a-z.]))")
+_NUMBER_FORMS = (
+    re.compile(r"[\[［] ?[A-Z]?(\d{1,4}) ?[\]］]"),
+    re.compile(r"\((\d{1,3})\)"),
+    re.compile(r"S?(\d{1,4}) ?[.．](?!\d\S)"),
+    re.compile(r"(\d{1,4})\)"),
+    _RAISED_NUMBER,
+    _BARE_NUMBER,
+)
 _KEY = re.compile(
     r"\[(?!Online|Accessed|Internet|CrossRef|PubMed|cited|[A-Z]{1,2}(?:/OL)?\]\.)[^\[\]]{2,60}\](?![.,])|[•●▪] "
 )
+_AFTER_RULE = re.compile(r"[,.:] |\(?\d{4}|and |\(?eds?\.")
 _ENDS_ENTRY = re.compile(r"(?:[.\])\d]|https?://\S+|\b10\.\d{4}\S+)$")
 _ENDS_WITH_INITIAL = re.compile(r"\b[A-Z]\.$")
-_DATE = re.compile(r"(?:1[6-9]|20)\d\d|n\.d\.|[Ii]n press")
+DATE = re.compile(r"(?:1[6-9]|20)\d\d|n\.d\.|[Ii]n press")
 _NAME = re.compile(
     r"(?:(?:v[ao]n|d[aeiou]|der) )*[^\W\d_a-z][\w'’-]+(?: [A-Z][\w'’-]+)?(?:,? [A-Z]{1,3}\b|, [A-Z]\w+[.,]| et al)"
-    r"|(?:[A-Z]\.[ -]?)+[A-Z]\w|[A-Z][\w-]+(?: [A-Z]\.)* [A-Z][\w-]+(?:, [A-Z]| and [A-Z]|\. \d{4})|[^.]{3,80}\.? \(\d{4}"
+    r"|(?:[A-Z]\.[ -]?)+[A-Z]\w|[A-Z][\w-]+(?: [A-Z]\.)* [A-Z][\w-]+(?:, [A-Z]| and [A-Z]|\. \d{4})"
+    r"|[^.]{3,80}\.? \(\d{4}"
 )
 
 
@@ -52,11 +53,10 @@ def label_number(line: Line) -> tuple[re.Pattern[str], int] | None:
 def detect_style(sample: Sequence[Line], lines: Sequence[Line]) -> ListStyle:
     """`sample` is the start of the list, and `lines` is all that may belong to it."""
     first = sample[0]
-    # "[S1]" counts the entries of a supplement, but "[S95]" is a name and a year.
-    if (label := label_number(first)) and label[1] < (
-        2 if first.text[1:2].isalpha() and first.text[0] == "[" else 1500
-    ):
-        return Numbered(label[0], label[1])
+    # "[S95]" is a name and a year, and "3 Tides Project" an author, unless the next number follows.
+    label = label_number(first)
+    if label and (label[1] == 1 or (label[0], label[1] + 1) in map(label_number, sample)):
+        return Numbered(*label)
     if _KEY.match(first.text):
         return Keyed()
     pairs = [(above, line) for above, line in pairwise(sample) if 0 < (line.drop_from(above) or 0) < 4 * first.size]
@@ -78,11 +78,11 @@ def detect_style(sample: Sequence[Line], lines: Sequence[Line]) -> ListStyle:
 
 
 def is_finished(entry: Sequence[Line]) -> bool:
-    last = entry[-1].text
+    last = entry[-1].text if entry else ""
     return bool(
         _ENDS_ENTRY.search(last[-200:])
         and not _ENDS_WITH_INITIAL.search(last[-3:])
-        and any(_DATE.search(line.text) for line in entry)
+        and any(DATE.search(line.text) for line in entry)
     )
 
 
@@ -113,6 +113,8 @@ class Numbered(_Labelled):
 
     def _number(self, line: Line) -> int | None:
         found = self._form.match(line.marked) or self._form.match(line.text)
+        if not found and self._form is _RAISED_NUMBER:
+            found = _BARE_NUMBER.match(line.text)
         return int(found[1]) if found else None
 
     def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
@@ -164,13 +166,19 @@ class Indented:
     def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
         is_start = self._is_at_margin(run[0])
         if is_start is None:
-            is_start = is_finished(entry) and _NAME.match(run[0].text) is not None
+            is_start = not entry or (is_finished(entry) and _NAME.match(run[0].text) is not None)
         starts = [0] * is_start
+        margin = run[0].left - (0 if is_start else self._indent)
         for index, (above, line) in enumerate(pairwise(run), 1):
             if abs(line.left - above.left) > self._slack:
-                is_start = (line.left - above.left) * self._indent < 0
+                offset = (line.left - margin) / self._indent
+                # An entry that opens with a drawn rule, for "the same author", has its text start further in.
+                is_after_rule = 1.5 < offset < 1 + 5 * line.size / self._indent and _AFTER_RULE.match(line.text)
+                is_start = offset < 0.5 or bool(is_after_rule)
             if is_start:
                 starts.append(index)
+            if abs(line.left - margin) < self._slack or (line.left - margin) * self._indent < 0:
+                margin = line.left  # a scan may be askew
         return starts
 
     def continues(self, line: Line, entry: Sequence[Line]) -> bool:
@@ -201,7 +209,7 @@ class Spaced:
     def _reads_as_start(self, lines: Sequence[Line], entry: Sequence[Line], *, is_short: bool) -> bool:
         text = " ".join(line.text for line in lines)
         if is_short:
-            return _NAME.match(text) is not None or is_finished(entry) and not text.startswith(("http", "doi", "DOI"))
+            return _NAME.match(text) is not None or (is_finished(entry) and not text.startswith(("http", "doi", "DOI")))
         return is_finished(entry) and _NAME.match(text) is not None and looks_like_reference(text)
 
     def continues(self, line: Line, entry: Sequence[Line]) -> bool:

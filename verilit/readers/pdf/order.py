@@ -43,7 +43,7 @@ def _joined(first: Line, second: Line) -> Line:
     ]
     touches = second.left - first.right < 0.25 * main.size and not second.glued
     is_attached = touches and (
-        parts[1][0] in RAISE + ".,;:)]" or first.size == second.size == main.size and first.y == second.y
+        parts[1][0] in RAISE + ".,;:)]" or (first.size == second.size == main.size and first.y == second.y)
     )
     marked = ("" if is_attached else " ").join(parts).replace(LOWER + RAISE, "")
     left, right = min(first.left, second.left), max(first.right, second.right)
@@ -68,7 +68,7 @@ def reading_order(lines: list[Line]) -> list[Line]:
     steps_right = sum(b.left > a.right and abs(a.y - b.y) < a.size and len(a.text) > 25 for a, b in pairwise(lines))
     is_drawn_across = steps_right > max(3, len(lines) / 10)
     blocks = _blocks(lines, reach=4 if is_drawn_across else 1)
-    if len(blocks) > _MOST_BLOCKS and not is_drawn_across or len(blocks) > 4 * _MOST_BLOCKS:
+    if (len(blocks) > _MOST_BLOCKS and not is_drawn_across) or len(blocks) > 4 * _MOST_BLOCKS:
         return lines
     if is_drawn_across:
         blocks.sort(key=lambda block: block.left)

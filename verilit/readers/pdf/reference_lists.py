@@ -57,7 +57,7 @@ def _read_after_heading(lines: list[Line]) -> list[Entry]:
     for start in dict.fromkeys(starts + breaks[:3]):
         if start < len(lines) and _opens_list(lines[start:]):
             entries = read_entries(lines[start:])
-            if share_of_references(entries) >= (0.3 if start == first_label else 0.5):
+            if share_of_references(entries, is_expected=True) >= (0.3 if start == first_label else 0.5):
                 return entries
     return []
 
@@ -75,7 +75,7 @@ def _is_stacked(above: Line, line: Line) -> bool:
 
 def _is_first_label(line: Line) -> bool:
     label = label_number(line)
-    return label is not None and label[1] == 1
+    return label is not None and label[1] == 1 and len(line.text) > 8 and line.text[0] != "0"
 
 
 def _numbered_lists(lines: list[Line], listed: set[Line]) -> Iterator[list[Entry]]:

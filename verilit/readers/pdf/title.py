@@ -1,7 +1,7 @@
 """Finds a paper's title and its authors' names on its first page."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verilit.core.names import PARTICLES, Person, parse_name
 from verilit.core.text import CJK, squash
@@ -109,15 +109,12 @@ def find_authors(lines: list[Line], title: list[Line], stated: list[str]) -> tup
     printed = _printed_names(lines, title) if title else []
     page = squash(" ".join(line.text for line in lines))
     for value in stated:
-        parts = (
-            value.split(";")
-            if ";" in value and all(part.count(",") < 2 for part in value.split(";"))
-            else _NAME_SEPARATOR.split(value)
-        )
+        is_by_semicolons = ";" in value and all(part.count(",") < 2 for part in value.split(";"))
+        parts = value.split(";") if is_by_semicolons else _NAME_SEPARATOR.split(value)
         people = [parse_name(part.strip()) for part in parts if part.strip()]
-        if people and len(people) >= 0.6 * len(printed) and all(p.given and squash(p.family) in page for p in people):
-            if len(people) > 1 or len(printed) < 2:
-                return tuple(people)
+        is_complete = len(people) >= max(1, 0.6 * len(printed))
+        if is_complete and all(person.given and squash(person.family) in page for person in people):
+            return tuple(people)
     return tuple(map(parse_name, printed))
 
 
@@ -157,21 +154,12 @@ def _is_prose(line: Line) -> bool:
 
 def _names(line: Line, parts: list[str]) -> list[str]:
     """A line may give an affiliation after the names."""
+    is_separated = len(parts) > 1 and ("," in line.text or "&" in line.text)
     names = []
-    for part in parts:
-        if _NOT_NAME.search(part):
-            break
+    for part in takewhile(lambda part: not _NOT_NAME.search(part), parts):
         if _is_name(part):
-            names += _side_by_side(part)
-    return (
-        names
-        if 2 * len(names) >= len(parts)
-        or names
-        and line.text.startswith(names[0] + ",")
-        or names
-        and names[0].isupper()
-        else []
-    )
+            names += [part] if is_separated and len(part.split()) < 5 else _side_by_side(part)
+    return names if 2 * len(names) >= len(parts) or (names and line.text.startswith(names[0])) else []
 
 
 def _is_name(text: str) -> bool:
