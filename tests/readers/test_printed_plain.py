@@ -127,6 +127,25 @@ def test_wrapping_does_not_make_labels_of_issue_numbers():
     assert titles("\n".join(map(entry.format, TITLES))) == TITLES
 
 
+def test_text_copied_from_a_pdf():
+    first, second = textwrap.fill(ENTRIES[0], 45), textwrap.fill(ENTRIES[1], 20).replace("wedges\n", "wedges\n\n\f")
+    assert titles(f"1.\n\n{first}\n2. {second}\n\n– 14 –\n\n3. {ENTRIES[2]}\n4. {ENTRIES[3]}\n\n15\n") == TITLES
+
+
+def test_labels_copied_apart_from_their_items():
+    assert titles("References\n1.\n2.\n3.\n4.\n\n" + "\n".join(ENTRIES)) == TITLES
+
+
+def test_terminal_colours_are_ignored():
+    assert titles("\n".join(f"\x1b[1m{number}. {entry}\x1b[0m" for number, entry in enumerate(ENTRIES, 1))) == TITLES
+
+
+def test_dated_text_that_is_passed_over_in_a_list_is_reported():
+    text = f"1. {ENTRIES[0]}\n\nHarbour tide tables for the northern coast, 1998\n\n2. {ENTRIES[1]}\n3. {ENTRIES[2]}"
+    draft = read_plain_text(text, "list.txt")
+    assert (len(draft.references), [problem.line for problem in draft.problems]) == (3, [3])
+
+
 def test_a_list_of_bare_identifiers():
     works = [one.work for one in read_plain_text("10.5555/a.1\n10.5555/b.2\narXiv:1903.01234", "ids.txt").references]
     assert [(work.title, work.doi or work.arxiv_id) for work in works] == [

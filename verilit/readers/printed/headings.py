@@ -78,6 +78,8 @@ def looks_like_reference(text: str) -> bool:
     doubt = len(_PROSE.findall(text))
     if named and _DATE.search(text) and not _NARRATIVE.match(text):
         doubt = max(0, doubt - 2)  # a title may be a sentence
+    elif not named:
+        doubt += text.count("`") + 2 * (text.count(" ") > 45)
     return signs - doubt >= 3
 
 

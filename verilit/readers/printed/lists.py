@@ -38,7 +38,12 @@ class Block:
 
 def split_blocks(lines: list[Line]) -> list[Block]:
     blocks = _split_at_labels(lines)
-    return [part for block in blocks for part in ([block] if block.run is not None else _split_unlabelled(block))]
+    return [part for block in blocks for part in ([block] if _is_one_item(block) else _split_unlabelled(block))]
+
+
+def _is_one_item(block: Block) -> bool:
+    """A stray number in front of a whole page of references is not their label."""
+    return block.run is not None and (len(block.lines) < 15 or any(line.indent for line in block.lines[1:]))
 
 
 def _split_at_labels(lines: list[Line]) -> list[Block]:
@@ -76,7 +81,7 @@ def _starts_anew(line: Line, item: Line, *, adjoins: bool) -> bool:
 
 
 def _label_shape(line: Line) -> str:
-    plain = without_markup(line.text)
+    plain = without_markup(line.text) + " "
     label, rest = split_label(plain)
     if label is None:
         return "-" if _BULLET.match(plain) else ""
@@ -84,7 +89,7 @@ def _label_shape(line: Line) -> str:
 
 
 def _number(line: Line) -> int | None:
-    label = split_label(without_markup(line.text))[0]
+    label = split_label(without_markup(line.text) + " ")[0]
     return int(label) if label and label.isdecimal() else None
 
 
@@ -97,7 +102,9 @@ def _opens_item(line: Line, item: Line | None, above: Line | None) -> bool:
     if above and (item is None or shape != _label_shape(item)) and _runs_on(above, line):
         return False
     if item is None:
-        return above is None or number == 1 or (number is None and shape == "-") or above.text.rstrip().endswith(":")
+        if above is None or number == 1 or shape == "-" or above.text.rstrip().endswith(":"):
+            return True
+        return shape != "n" and can_end(above.text.rstrip()) and opens_with_name(split_label(line.text)[1])
     if shape != _label_shape(item):
         if shape == "-" or line.indent > item.indent:
             # References may be listed under numbered topics.
@@ -106,6 +113,8 @@ def _opens_item(line: Line, item: Line | None, above: Line | None) -> bool:
     if number is None:
         return line.indent <= item.indent + 1 or (_stands_alone(line) and not _stands_alone(item))
     # A wrapped line may start with a page number.
+    if above and not split_label(line.text + " ")[1]:
+        return False
     return above is None or 0 <= number - (_number(item) or 0) <= 2 or shape == "[n]" or _stands_alone(line)
 
 
@@ -126,9 +135,22 @@ def _continues(block: Block, line: Line, after_gap: bool) -> bool:
     field = field_of(line.text)
     if line.text.startswith("#") or (field and field[0] == "title" and after_gap and block.run is None):
         return False
-    if not after_gap or (field and (block.run is not None or field[0] in ("link", "remark", "authors"))):
+    if (
+        not after_gap
+        or _is_cut_off(block, line)
+        or (field and (block.run is not None or field[0] in ("link", "remark", "authors")))
+    ):
         return True
     return block.run is not None and (line.indent > block.lines[0].indent or bool(_BULLET.match(line.text)))
+
+
+def _is_cut_off(block: Block, line: Line) -> bool:
+    """Text copied from a PDF has blank lines after labels and where a column ends."""
+    last = block.lines[-1].text.strip()
+    if block.run is not None and not split_label(last + " ")[1]:
+        return True
+    goes_on = line.text[0].islower() and not opens_with_name(line.text)
+    return len(block.lines) > 1 and goes_on and not can_end(last)
 
 
 def _split_unlabelled(block: Block) -> list[Block]:

@@ -71,7 +71,9 @@ def is_unfinished(text: str) -> bool:
 
 def item_text(lines: Sequence[str]) -> str:
     """The reference, with its label in front."""
-    label = split_label(without_markup(lines[0]))[0]
+    label, rest = split_label(without_markup(lines[0]) + " ")
+    if label and not rest and len(lines) > 1:
+        lines = list(filter(None, lines[1:]))
     fields: dict[str, str] = {}
     text = ""
     in_remark = False
@@ -120,7 +122,7 @@ def _first_line(line: str) -> str:
 def _is_remark(text: str, line: str, *, apart: bool) -> bool:
     if is_link(line) and len(line.split()) < 5:
         return False
-    if apart:
+    if apart and (can_end(text) or not line[:1].islower()):
         return is_commentary(line) or (looks_like_reference(text) and not re.search(r"\d", line))
     is_talk = not line[:1].islower() and is_commentary(line)
     return is_talk and can_end(text) and not is_unfinished(text) and (text[0] == "“" or looks_like_reference(text))

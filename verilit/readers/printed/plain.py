@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from verilit.core.draft import Draft
+from verilit.core.draft import Draft, Problem
+from verilit.core.text import shorten
+from verilit.readers.printed.features import YEAR
 from verilit.readers.printed.headings import is_commentary, is_references_heading, looks_like_reference, opens_with_name
 from verilit.readers.printed.labels import split_label
 from verilit.readers.printed.lists import Block, Line, split_blocks
@@ -12,6 +14,9 @@ from verilit.readers.printed.markers import Paragraph, link_citations
 from verilit.readers.printed.pasted import item_text, table_row, without_markup
 from verilit.readers.printed.references import PrintedItem, printed_references
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_PAGE_NUMBER = re.compile(r"(?<=\n\n) *\d{1,3} *$|^ *[-–] \d{1,3} [-–] *$", re.M)
+_COLUMN_OF_LABELS = re.compile(r"^(?:\[?\d{1,3}[.\]]\n+){2,}", re.M)  # copying parts them from their items
 _AFTER_THE_LIST = re.compile(
     r"(?:[A-Z\d]\.? )?(?:(?:appendix|appendices|annex|附录)\b.{0,60}|(?:table|figure|fig\.) S?\d+[.:].*"
     r"|(?:acknowledge?ments?|figures?(?: legends| captions)?|tables|supplementary \w+|supporting information|funding"
@@ -34,13 +39,27 @@ def read_plain_text(text: str, file: str) -> Draft:
         for block in blocks
         if block.lines[0].number not in taken
     ]
-    return Draft(references, *link_citations(paragraphs, references, file))
+    citations, problems = link_citations(paragraphs, references, file)
+    return Draft(references, citations, [*_passed_over(paragraphs, items, file), *problems])
+
+
+def _passed_over(paragraphs: list[Paragraph], items: list[PrintedItem], file: str) -> Iterator[Problem]:
+    """Dated text in the middle of the list may have been a reference."""
+    lines = [item.line or 0 for item in items]
+    for paragraph in paragraphs:
+        text = without_markup(paragraph.text)
+        is_inside = lines and lines[0] < (paragraph.line or 0) < lines[-1]
+        if is_inside and len(text) in range(40, 600) and re.search(YEAR, text) and not is_commentary(text):
+            message = f"“{shorten(text, 50)}” was not read as a reference. If it is one, give its authors and title."
+            yield Problem(file, paragraph.line, message, "warning")
 
 
 def _lines(text: str) -> Iterator[Line]:
-    """The rows of a table of references become the items of a list."""
+    """Without page numbers. The rows of a table of references become the items of a list."""
     header = last = ""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    text = _PAGE_NUMBER.sub("", _COLOUR.sub("", re.sub(r"\r\n?", "\n", text).replace("\f", "")))
+    text = _COLUMN_OF_LABELS.sub(lambda column: "\n" * column[0].count("\n"), text)
+    for number, line in enumerate(text.split("\n"), 1):
         if re.fullmatch(r"\|[-:| ]+", line.strip()):
             header = last
         elif "|" not in line:
