@@ -61,6 +61,18 @@ def test_a_wrapped_line_that_opens_with_a_number_is_no_entry(read):
     assert draft.references[1].raw.endswith("part 3. Portsmouth: Harbour Press.")
 
 
+@pytest.mark.parametrize("numbers", [(1, 2, 4, 5, 6), (1, 2, 2, 3, 4), (1, 2, 33, 4, 5), (1, 2, 3, 4, 6)])
+def test_a_slip_in_the_numbering_loses_no_entry(read, numbers):
+    entries = invented_references(5, "")
+    references = [f"{number}. {entry}" for number, entry in zip(numbers, entries, strict=True)]
+    assert raws(read(references=references, layout=Layout(hanging_indent=0))) == entries
+
+
+def test_the_pages_that_cite_an_entry_are_not_part_of_it(read):
+    draft = read(references=[f"{entry} 1, 1" for entry in invented_references(3)])
+    assert raws(draft) == invented_references(3, "")
+
+
 def test_each_chapter_cites_its_own_list(read):
     second = ("References", [text.replace("tidal", "water") for text in invented_references(3)])
     draft = read(after=((None, ["\f"]), ("2 Water Clocks", [f"{FILLER} Water clocks freeze [1]."]), second))

@@ -46,7 +46,9 @@ def print_report(parts: Iterable["RenderableType"]) -> None:
     from rich.console import Console, Group
 
     console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH, highlight=False, markup=False, emoji=False)
-    console.print(Group(*parts))
+    with console.capture() as captured:
+        console.print(Group(*parts))
+    sys.stdout.writelines(f"{line.rstrip()}\n" for line in captured.get().splitlines())
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from verilit.core.describe import describe_work
 from verilit.core.draft import Reference
@@ -32,7 +33,9 @@ def describe_reference(reference: Reference) -> str:
 
 
 def place_of(reference: Reference) -> str:
-    return f"page {reference.page}" if reference.page else f"line {reference.line}" if reference.line else ""
+    if reference.page:
+        return f"page {reference.page}"
+    return f"{PurePath(reference.file).name}:{reference.line}" if reference.line else ""
 
 
 def headline(review: Review) -> str:

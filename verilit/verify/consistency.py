@@ -12,7 +12,9 @@ from verilit.core.work import Kind, Work
 from verilit.verify.prefixes import SECOND_REGISTRANTS, describe_prefixes, listed_prefixes
 
 _PLACEHOLDER_ID = re.compile(r"[./](?:x{4,}|n{4,})(?![a-z])")
-_PLACEHOLDER_NAME = re.compile(r"first ?name last ?name|(?:first|second|third) author|author (?:name|one|two)|your name")
+_PLACEHOLDER_NAME = re.compile(
+    r"first ?name last ?name|(?:first|second|third) author|author (?:name|one|two)|your name"
+)
 _STOCK_NAMES = frozenset({"john doe", "jane doe", "john smith", "jane smith"})
 # The ACL Anthology's two schemes, and IEEE's for its conferences, spell out the year of the meeting.
 _DATED_DOI = re.compile(

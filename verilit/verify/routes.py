@@ -68,4 +68,4 @@ def _search_route(result: CheckedReference) -> Route:
 
 
 def _link(doi: str | None) -> str | None:
-    return f"https://doi.org/{quote(doi)}" if doi else None
+    return f"https://doi.org/{quote(doi, safe='/():;')}" if doi else None

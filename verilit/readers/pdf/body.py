@@ -36,7 +36,11 @@ def read_blocks(lines: list[Line]) -> list[Block]:
         elif is_caption(first) or not _is_prose(stack, size):
             blocks.append(Block(stack))
         else:
-            if unfinished and first.page <= unfinished.lines[-1].page + 3 and not _opens_paragraph(stack):
+            if (
+                unfinished
+                and first.page <= unfinished.lines[-1].page + 3
+                and not _opens_paragraph(stack, unfinished.lines)
+            ):
                 unfinished.lines += stack
             else:
                 unfinished = Block(stack)
@@ -55,10 +59,13 @@ def _is_prose(stack: list[Line], size: float) -> bool:
     return first.is_sized(size) and (len(first.text) > 25 or (first.text[0].islower() and first.text.endswith(".")))
 
 
-def _opens_paragraph(stack: list[Line]) -> bool:
+def _opens_paragraph(stack: list[Line], before: list[Line]) -> bool:
     first = stack[0]
+    if first.text[0].islower():
+        return False
     is_indented = len(stack) > 1 and first.left > stack[1].left + 0.6 * first.size
-    return (is_indented and not first.text[0].islower()) or _OPENER.match(first.text) is not None
+    is_after_short_line = len(before) > 1 and before[-1].right < before[-2].right - 8 * first.size
+    return is_indented or is_after_short_line or _OPENER.match(first.text) is not None
 
 
 def _stacks(lines: list[Line], spacing: float) -> list[list[Line]]:

@@ -110,6 +110,7 @@ class Numbered(_Labelled):
         super().__init__()
         self._form = form
         self._first = first
+        self._places: dict[Line, int] = {}  # the number that each entry should have
 
     def _number(self, line: Line) -> int | None:
         found = self._form.match(line.marked) or self._form.match(line.text)
@@ -118,22 +119,27 @@ class Numbered(_Labelled):
         return int(found[1]) if found else None
 
     def starts(self, run: Sequence[Line], entry: Sequence[Line]) -> list[int]:
-        last = (self._number(entry[0]) or 0) if entry else self._first - 1
+        last = self._places[entry[0]] if entry else self._first - 1
         numbered = [(index, number) for index, line in enumerate(run) if (number := self._number(line)) is not None]
         starts: list[int] = []
         for place, (index, number) in enumerate(numbered):
-            ahead = numbered[place + 1 : place + 4]
-            # A wrapped line may open with a volume or a page, and an author may skip or repeat a number.
-            is_aligned = not starts or abs(run[index].left - run[starts[-1]].left) < 0.75 * run[index].size
+            ahead = [later for _, later in numbered[place + 1 : place + 4]]
+            line = run[index]
+            is_aligned = not starts or abs(line.left - run[starts[-1]].left) < 0.75 * line.size
+            # A wrapped line may open with a volume or a page, and an author may skip, repeat or mistype a number.
             if number == last + 1:
-                is_start = is_aligned or all(later != number for _, later in ahead)
-            elif ahead and ahead[0][1] == number + 1:
-                is_start = is_aligned and (bool(starts) or last < number < last + 30)
+                is_start = is_aligned or number not in ahead
+            elif not is_aligned or (last + 1 in ahead and number != last):
+                is_start = False
+            elif ahead[:1] == [last + 2]:
+                is_start, number = True, last + 1
+            elif ahead[:1] == [number + 1]:
+                is_start = bool(starts) or last < number < last + 30
             else:
-                is_start = is_aligned and bool(starts) and last <= number <= last + 3
-            if is_start and (number == last + 1 or all(later != last + 1 for _, later in ahead)):
+                is_start = last + (not starts) <= number <= last + 3
+            if is_start:
                 starts.append(index)
-                last = number
+                self._places[line] = last = number
         return self._note_indents(run, starts)
 
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from verilit.readers.pdf.lines import LOWER, RAISE, Line
 
-_LABEL = re.compile(r"\[[^\]\s]{1,12}\]|\d{1,4}\.")
+_LABEL = re.compile(r"\[[^\]\s]{1,12}\]|\d{1,4}\.?")
+_MOST_LABELS = 200
 # More blocks than this are a chart or a table, whose order says nothing.
 _MOST_BLOCKS = 60
 
@@ -19,15 +20,20 @@ def whole_lines(pieces: list[Line]) -> list[Line]:
             lines[-1] = _joined(lines[-1], piece)
         else:
             lines.append(piece)
-    for label in [line for line in lines if _LABEL.fullmatch(line.text)][:200]:
-        beside = [
-            line for line in lines if abs(line.y - label.y) < 0.3 * line.size and 0 < line.left - label.right < 40
-        ]
+    for label in [line for line in lines if _LABEL.fullmatch(line.text)][:_MOST_LABELS]:
+        beside = [line for line in lines if 0 <= line.y - label.y + 1 < 0.6 * line.size and _is_labelled(line, label)]
         if beside and label in lines:
             line = min(beside, key=lambda line: line.left)
             lines[lines.index(line)] = _joined(label, line)
             lines.remove(label)
     return lines
+
+
+def _is_labelled(line: Line, label: Line) -> bool:
+    gap = line.left - label.right
+    if label.text.isdecimal():  # a bare number is a label only as a superscript
+        return label.size < 0.9 * line.size and -2 < gap < 0.5 * line.size
+    return line is not label and 0 < gap < 4 * line.size
 
 
 def _follows_on(line: Line, piece: Line) -> bool:

@@ -10,6 +10,8 @@ from verilit.readers.pdf.list_entries import Entry, read_entries, share_of_refer
 from verilit.readers.pdf.list_styles import label_number
 from verilit.readers.printed.headings import is_references_heading, looks_like_reference
 
+_MOST_UNHEADED_LINES = 3000
+
 
 @dataclass(slots=True)
 class ReferenceList:
@@ -24,6 +26,9 @@ def find_reference_lists(lines: list[Line]) -> list[ReferenceList]:
         if entries := _read_after_heading(lines[start + 1 : end]):
             lists.append(ReferenceList(lines[start], entries))
     lists = _with_sequels_joined(lists)
+    # A table's column may be headed "References" too, so more is asked of a second list.
+    longest = max(lists, key=lambda found: len(found.entries), default=None)
+    lists = [found for found in lists if found is longest or share_of_references(found.entries) >= 0.6]
     listed = {line for found in lists for entry in found.entries for line in entry}
     lists += [ReferenceList(None, entries) for entries in _numbered_lists(lines, listed)]
     if not lists and (entries := _unnumbered_list(lines)):
@@ -33,7 +38,7 @@ def find_reference_lists(lines: list[Line]) -> list[ReferenceList]:
 
 def _is_list_heading(line: Line) -> bool:
     text = line.text
-    is_end_of_sentence = text[0].islower() and text.endswith(".")
+    is_end_of_sentence = text.endswith(".") and not (line.bold or text.isupper())
     return len(text) < 50 and not is_end_of_sentence and is_references_heading(text)
 
 
@@ -109,7 +114,7 @@ def _unnumbered_list(lines: list[Line]) -> list[Entry]:
             and looks_like_reference(plain_text(lines[index : index + 3]))
             and _opens_list(lines[index : index + 10])
         ):
-            entries = read_entries(lines[index:])
+            entries = read_entries(lines[index : index + _MOST_UNHEADED_LINES])
             if len(entries) >= 3 and share_of_references(entries) >= 0.7:
                 best = max(best, entries, key=len)
                 index = lines.index(entries[-1][-1], index)

@@ -31,6 +31,7 @@ _NOT_NAME = re.compile(
 _TITLE_OR_GRADE = re.compile(
     r"\b(?:(?:Student |Senior |Life )?Member|Fellow|IEEE|Ph\.?D|M\.?D|MSc|MPH|ID|iD)\b\.?|^[Bb]y |\([^()]*\)"
 )
+_RUN_TOGETHER = re.compile(r"^((?!Ma?c)[A-Z][a-z]+)(?=[A-Z][a-z]+$)")  # pdfium can miss a kerned space
 _CJK_NAME = re.compile(f"[{CJK}]{{2,4}}")
 _MOST_NAME_LINES = 30
 
@@ -45,7 +46,9 @@ def find_title(lines: list[Line], stated: list[str], joiner: Joiner) -> tuple[st
             is_part = printed[0] in largest and len(printed) < len(largest)
             if not is_part:
                 return title, printed
-    return (_NOTE_MARK.sub(_keep_index, joiner.join(largest)).strip() if largest else None), largest
+    return (
+        _NOTE_MARK.sub(_keep_index, joiner.join(largest)).removeprefix("Title:").strip() if largest else None
+    ), largest
 
 
 def _keep_index(mark: re.Match[str]) -> str:
@@ -132,6 +135,7 @@ def _printed_names(lines: list[Line], title: list[Line]) -> list[str]:
         parts = [
             part.strip() for part in _NAME_SEPARATOR.split(_TITLE_OR_GRADE.sub(",", _NOTE_MARK.sub(",", line.marked)))
         ]
+        parts = [_RUN_TOGETHER.sub(r"\1 ", part) for part in parts]
         parts[0] = f"{carried} {parts[0]}".strip()
         carried = parts.pop() if len(parts) > 2 and parts[-1] and not _is_name(parts[-1]) else ""
         found = _names(line, [part for part in parts if len(part) > 1])

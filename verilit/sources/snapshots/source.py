@@ -98,8 +98,9 @@ class SnapshotSource:
         by_year = index.holding(work.venue).records_by_year
         if not by_year[work.year]:
             return _Coverage(False)
-        held = f"{plural(by_year[work.year], 'record')} from {shorten(work.venue, 60)} in {work.year}"
-        return _Coverage(True, held, why_incomplete(by_year, work.year, self._snapshot.records))
+        held = f"complete for the cited venue in {work.year}, with {plural(by_year[work.year], 'record')}"
+        gap = why_incomplete(by_year, work.year, self._snapshot.records)
+        return _Coverage(True, f"some of the cited venue in {work.year}" if gap else held, gap)
 
     def _limits(self, work: Work) -> str:
         if self.knows_retractions:
