@@ -1,5 +1,48 @@
-from verilit.cli.common import Commands
+"""`verilit models`."""
+
+import argparse
+from pathlib import Path
+
+from verilit.cli.common import DONE, Commands, add_command, print_json, print_report, say, showing_progress
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = add_command(commands, "models", "keep the models for search and claim checking")
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    get = add_command(actions, "get", "download and install models")
+    get.add_argument("name", metavar="ROLE|NAME", nargs="?", help="default: all that search and claim checking need")
+    get.add_argument("--from", dest="folder", metavar="FOLDER", type=Path, help="install from files on disk")
+    get.set_defaults(run=_get)
+
+    add_command(actions, "list", "show the models, and which are installed", json=True).set_defaults(run=_list)
+
+
+def _get(arguments: argparse.Namespace) -> int:
+    from verilit.core.library import GapKind
+    from verilit.reports.models import describe_download
+    from verilit.workspace import Workspace
+
+    workspace = Workspace()
+    wanted = [model for model in workspace.models(arguments.name) if arguments.name or model.in_use]
+    lacking = [model for model in wanted if not model.installed]
+    if lacking and not (arguments.folder or workspace.settings.offline):
+        say(describe_download(lacking))
+    with showing_progress() as on_progress:
+        models = workspace.get_models(arguments.name, from_folder=arguments.folder, on_progress=on_progress)
+    say(f"Ready: {', '.join(model.name for model in models)}.")
+    if lacking and any(gap.kind is GapKind.NOT_EMBEDDED for gap in workspace.library_gaps()):
+        say("Run `verilit rescan` to embed the papers that you already hold.")
+    return DONE
+
+
+def _list(arguments: argparse.Namespace) -> int:
+    from verilit.reports.models import models_json, models_table
+    from verilit.workspace import Workspace
+
+    models = Workspace().models()
+    if arguments.json:
+        print_json(models_json(models))
+    else:
+        print_report([models_table(models)])
+    return DONE

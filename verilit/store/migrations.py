@@ -36,5 +36,96 @@ def _create_sessions_and_judgements(connection: sqlite3.Connection) -> None:
     )
 
 
-MIGRATIONS: list[Migration] = [_create_snapshots_and_replies, _create_sessions_and_judgements]
+_LIBRARY = """
+CREATE TABLE papers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    checked_with TEXT,
+    reason TEXT NOT NULL,
+    abbreviations BLOB NOT NULL,
+    work BLOB NOT NULL,
+    entry BLOB,
+    record BLOB
+);
+CREATE INDEX papers_by_text ON papers (text);
+CREATE INDEX papers_by_check ON papers (checked_with);
+CREATE TABLE paper_marks (
+    mark TEXT, paper INTEGER REFERENCES papers ON DELETE CASCADE, PRIMARY KEY (mark, paper)
+) WITHOUT ROWID;
+CREATE INDEX marks_by_paper ON paper_marks (paper);
+CREATE TABLE entries (
+    origin TEXT, name TEXT, key TEXT NOT NULL, paper INTEGER REFERENCES papers ON DELETE SET NULL, digest TEXT NOT NULL,
+    PRIMARY KEY (origin, name)
+);
+CREATE INDEX entries_by_key ON entries (key);
+CREATE INDEX entries_by_paper ON entries (paper);
+CREATE TABLE documents (
+    paper INTEGER PRIMARY KEY REFERENCES papers ON DELETE CASCADE,
+    file TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    pages_without_text INTEGER NOT NULL,
+    work BLOB NOT NULL,
+    first_page TEXT NOT NULL,
+    abbreviations BLOB NOT NULL
+);
+CREATE TABLE cited_works (
+    paper INTEGER REFERENCES documents ON DELETE CASCADE, position INTEGER, key TEXT, page INTEGER, raw TEXT, work BLOB,
+    PRIMARY KEY (paper, position)
+);
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    paper INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    page INTEGER NOT NULL,
+    page_breaks BLOB NOT NULL,
+    heading TEXT,
+    text TEXT NOT NULL
+);
+CREATE INDEX passages_by_paper ON passages (paper);
+CREATE TABLE files (
+    path TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL,
+    stamp TEXT,
+    digest TEXT,
+    reason TEXT,
+    paper INTEGER REFERENCES papers ON DELETE SET NULL
+);
+CREATE INDEX files_by_digest ON files (digest);
+CREATE INDEX files_by_paper ON files (paper);
+CREATE TABLE folders (path TEXT PRIMARY KEY);
+CREATE VIRTUAL TABLE paper_words USING fts5 (title, abstract, keywords, tokenize = 'porter ascii');
+CREATE VIRTUAL TABLE passage_words USING fts5 (text, tokenize = 'porter ascii');
+CREATE VIRTUAL TABLE paper_stems USING fts5vocab (paper_words, row);
+CREATE TABLE vector_state (library TEXT NOT NULL, embedder TEXT NOT NULL, version INTEGER NOT NULL);
+INSERT INTO vector_state VALUES (lower(hex(randomblob(8))), '', 0)
+"""
+
+
+def _create_library(connection: sqlite3.Connection) -> None:
+    for statement in _LIBRARY.split(";"):
+        connection.execute(statement)
+    for part in ("paper", "passage"):
+        connection.execute(
+            f"""CREATE TABLE {part}_vectors (
+                owner INTEGER PRIMARY KEY REFERENCES {part}s ON DELETE CASCADE,
+                label TEXT NOT NULL UNIQUE,
+                vector BLOB NOT NULL
+            )"""
+        )
+        connection.execute(
+            f"CREATE TRIGGER {part}_deleted AFTER DELETE ON {part}s "
+            f"BEGIN DELETE FROM {part}_words WHERE rowid = old.id; END"
+        )
+        for event in ("insert", "delete"):
+            connection.execute(
+                f"CREATE TRIGGER {part}_vector_{event} AFTER {event} ON {part}_vectors "
+                "BEGIN UPDATE vector_state SET version = random(); END"
+            )
+
+
+MIGRATIONS: list[Migration] = [_create_snapshots_and_replies, _create_sessions_and_judgements, _create_library]
 """The format version is the number of steps applied."""

@@ -1,0 +1,135 @@
+"""Takes typed entries into the library."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from verilit.core.draft import Problem, Reference
+from verilit.core.library import GapKind
+from verilit.core.text import shorten
+from verilit.core.titles import TitleMatch, compare_titles
+from verilit.core.venues import Likeness, compare_venues
+from verilit.core.work import Work
+from verilit.library.description import refile
+from verilit.library.outcome import Outcome
+from verilit.store.library.files import FileLedger
+from verilit.store.library.identity import is_same_work
+from verilit.store.library.writer import PaperTable, StoredPaper
+from verilit.store.work_codec import encode_work
+
+
+def named(references: Sequence[Reference]) -> Iterator[tuple[str, Reference]]:
+    """Each readable entry with a name that is its own within the file: its key, numbered if that is repeated."""
+    seen: Counter[str] = Counter()
+    for reference in references:
+        seen[reference.key] += 1
+        if not reference.damaged:
+            yield f"{seen[reference.key]} {reference.key}", reference
+
+
+class Entries:
+    def __init__(self, catalogue: sqlite3.Connection, outcome: Outcome) -> None:
+        self._catalogue = catalogue
+        self._table = PaperTable(catalogue)
+        self._outcome = outcome
+
+    def has_removed(self, origin: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE paper IS NULL AND origin = ?"
+        return self._catalogue.execute(query, (origin,)).fetchone() is not None
+
+    def take(self, origin: str, name: str, reference: Reference, *, revive: bool) -> int | None:
+        """The id of the entry's paper. One that the user removed comes back only with `revive`."""
+        work = reference.work
+        if not (work.title or work.abstract or work.doi or work.arxiv_id or work.pmid or work.authors):
+            self._warn(reference, "has no title, author or identifier, so it was left out. Fill it in.")
+            return None
+        digest = blake2b(encode_work(work), digest_size=12).hexdigest()
+        query = "SELECT paper, key, digest FROM entries WHERE origin = ? AND name = ?"
+        id_, key, known = self._catalogue.execute(query, (origin, name)).fetchone() or (None, None, None)
+        if (id_ and digest == known) or (known and not id_ and not revive):
+            return id_ and int(id_)
+        paper = self._table.get(id_) if id_ else None
+        if paper and paper.key == key:
+            self._rewrite(paper, work)
+        else:
+            self._catalogue.execute("DELETE FROM entries WHERE origin = ? AND name = ?", (origin, name))
+            paper, key = self._place(reference)
+        row = origin, name, key, paper.id, digest
+        self._catalogue.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+        return paper.id
+
+    def _place(self, reference: Reference) -> tuple[StoredPaper, str]:
+        work = reference.work
+        holder = self._table.with_key(reference.key)
+        if holder and holder.entry and _may_be_edited_into(holder.entry, work):
+            self._join(holder, work)
+            return holder, reference.key
+        alike = self._table.like(work)
+        paper = next((paper for paper in alike if _describes(work, paper)), None)
+        if holder and not holder.entry:  # its key was only made up for a PDF
+            if paper is None or paper.id != holder.id:
+                holder.key = self._table.free_key(holder.key)
+                refile(self._table, holder)
+            holder = None
+        if holder and paper and holder.id == paper.id:
+            key = reference.key
+        elif holder:
+            key = self._table.free_key(reference.key)
+            other = shorten((holder.entry and holder.entry.title) or "untitled", 60)
+            self._warn(reference, f"has the key of another paper (“{other}”), so it is held as `{key}`.")
+        else:
+            key = reference.key or self._table.free_key("entry")
+        if paper is None:
+            paper = self._table.create(key)
+            self._outcome.created(paper.id)
+        if paper.entry is None:
+            paper.key = key
+        self._join(paper, work)
+        return paper, key
+
+    def _join(self, paper: StoredPaper, work: Work) -> None:
+        """The first entry for a work stands. A later one adds only the text that it lacks."""
+        if entry := paper.entry:
+            work = replace(entry, abstract=entry.abstract or work.abstract, keywords=entry.keywords or work.keywords)
+        self._store(paper, work)
+
+    def _rewrite(self, paper: StoredPaper, work: Work) -> None:
+        if paper.entry and not _may_be_edited_into(paper.entry, work):  # the key now names another work
+            self._table.detach(paper)
+            ledger = FileLedger(self._catalogue)
+            for file in ledger.of_paper(paper.id):
+                ledger.keep(file._replace(state=GapKind.NOT_READ, digest=None, paper=None))
+            self._catalogue.execute("DELETE FROM entries WHERE paper = ? AND key != ?", (paper.id, paper.key))
+        self._store(paper, work)
+
+    def _store(self, paper: StoredPaper, work: Work) -> None:
+        if work != paper.entry:
+            paper.entry, paper.record = work, None
+            refile(self._table, paper)
+            self._table.reopen_verdict(paper.id)
+            self._outcome.changed(paper.id)
+
+    def _warn(self, reference: Reference, what: str) -> None:
+        message = f"The entry `{reference.key}` {what}"
+        self._outcome.problems.append(Problem(reference.file, reference.line, message, "warning"))
+
+
+def _may_be_edited_into(old: Work, new: Work) -> bool:
+    """For two entries under one key, which is evidence in itself."""
+    return old == new or compare_titles(old.title, new.title) >= TitleMatch.NEAR or is_same_work(old, new)
+
+
+def _describes(work: Work, paper: StoredPaper) -> bool:
+    if entry := paper.entry:
+        # A preprint and its article, or two editions, are cited apart and so are held apart.
+        same_year = not (entry.year and work.year) or entry.year == work.year
+        same_venue = not (entry.venue and work.venue) or compare_venues(entry.venue, work.venue) is Likeness.SAME
+        same_place = not (entry.volume and work.volume) or entry.volume == work.volume
+        same_title = compare_titles(entry.title, work.title) is TitleMatch.SAME
+        is_identified = bool(work.doi) and work.doi == entry.doi
+        return is_same_work(work, entry) and (is_identified or (same_title and same_year and same_venue and same_place))
+    if paper.record and is_same_work(work, paper.record):
+        return True
+    return paper.document is not None and is_same_work(work, paper.document.work, paper.document.first_page)

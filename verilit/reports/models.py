@@ -1,0 +1,31 @@
+"""The models, for people and for scripts."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rich.table import Table
+
+from verilit.core.library import ModelInfo
+from verilit.reports.as_json import SCHEMA
+
+
+def describe_download(models: Sequence[ModelInfo]) -> str:
+    each = ", ".join(f"{model.name} ({_size(model.download_size)})" for model in models)
+    return f"Downloading {_size(sum(model.download_size for model in models))}: {each}."
+
+
+def models_table(models: Sequence[ModelInfo]) -> Table:
+    table = Table("Model", "Role", "Download", "Licence", "State", box=None, pad_edge=False)
+    for model in sorted(models, key=lambda model: (model.role, not model.in_use)):
+        state = ("installed" if model.installed else "not installed") + ("" if model.in_use else ", optional")
+        table.add_row(model.name, model.role, _size(model.download_size), model.licence, state)
+    return table
+
+
+def models_json(models: Sequence[ModelInfo]) -> dict[str, Any]:
+    return {"schema": SCHEMA, "models": [asdict(model) for model in models]}
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB"

@@ -1,0 +1,151 @@
+"""Writes papers to the catalogue. Callers hold a transaction."""
+
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+import orjson
+
+from verilit.core.draft import Reference
+from verilit.core.library import Passage
+from verilit.core.text import fold
+from verilit.core.verdicts import Verdict
+from verilit.core.work import Work
+from verilit.store.library.files import REMOVED
+from verilit.store.library.identity import candidates, marks
+from verilit.store.work_codec import decode_work, encode_work
+
+_NOT_CHECKED = "It has not been checked yet."
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What was read from a PDF, but for its passages and references."""
+
+    file: str
+    digest: str
+    pages: int
+    pages_without_text: int
+    work: Work
+    first_page: str
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class StoredPaper:
+    """A paper's three descriptions, kept apart so that none can pass for another."""
+
+    id: int
+    key: str
+    entry: Work | None = None  # as typed
+    record: Work | None = None  # an authority's
+    document: Document | None = None
+
+
+class PaperTable:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def get(self, id_: int) -> StoredPaper | None:
+        row = self._connection.execute("SELECT key, entry, record FROM papers WHERE id = ?", (id_,)).fetchone()
+        if row is None:
+            return None
+        paper = StoredPaper(id_, row[0], *(decode_work(work) if work else None for work in row[1:]))
+        if row := self._connection.execute("SELECT * FROM documents WHERE paper = ?", (id_,)).fetchone():
+            _, file, digest, pages, blank, work, first_page, abbreviations = row
+            paper.document = Document(
+                file, digest, pages, blank, decode_work(work), first_page, orjson.loads(abbreviations)
+            )
+        return paper
+
+    def with_key(self, key: str) -> StoredPaper | None:
+        """By its key or an alias."""
+        query = "SELECT id FROM papers WHERE key = :key UNION ALL SELECT paper FROM entries WHERE key = :key AND paper"
+        row = self._connection.execute(query, {"key": key}).fetchone()
+        return self.get(row[0]) if row else None
+
+    def like(self, work: Work) -> list[StoredPaper]:
+        """Those that share an identifier or the start of a title with it."""
+        return list(filter(None, map(self.get, candidates(self._connection, work))))
+
+    def free_key(self, wanted: str) -> str:
+        keys = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+        return next(key for key in keys if self.with_key(key) is None)
+
+    def create(self, key: str) -> StoredPaper:
+        """An empty paper, to be filled by `save`."""
+        [(id_,)] = self._connection.execute(
+            "INSERT INTO papers (key, text, verdict, reason, abbreviations, work) "
+            "VALUES (?, 'nothing', ?, ?, '{}', ?) RETURNING id",
+            (key, Verdict.UNCHECKED, _NOT_CHECKED, encode_work(Work())),
+        )
+        return StoredPaper(id_, key)
+
+    def save(self, paper: StoredPaper, work: Work, abbreviations: Mapping[str, str]) -> None:
+        """Stores its key, entry and record, and files it for search as `work`."""
+        execute = self._connection.execute
+        [(has_body,)] = execute("SELECT EXISTS (SELECT 1 FROM passages WHERE paper = ?)", (paper.id,))
+        text = "full_text" if has_body else "abstract" if work.abstract else "nothing"
+        works = [encode_work(each) if each else None for each in (work, paper.entry, paper.record)]
+        execute(
+            "UPDATE papers SET key = ?, text = ?, abbreviations = ?, work = ?, entry = ?, record = ? WHERE id = ?",
+            (paper.key, text, orjson.dumps(abbreviations), *works, paper.id),
+        )
+        titles = " ".join(filter(None, (work.title, *work.other_titles)))
+        filed = fold(titles), fold(work.abstract or ""), fold(" ".join(work.keywords))
+        if filed != execute("SELECT * FROM paper_words WHERE rowid = ?", (paper.id,)).fetchone():
+            execute(
+                "INSERT OR REPLACE INTO paper_words (rowid, title, abstract, keywords) VALUES (?, ?, ?, ?)",
+                (paper.id, *filed),
+            )
+            execute("DELETE FROM paper_vectors WHERE owner = ?", (paper.id,))
+        execute("DELETE FROM paper_marks WHERE paper = ?", (paper.id,))
+        every_mark = marks(work) | (marks(paper.document.work) if paper.document else set())
+        self._connection.executemany("INSERT INTO paper_marks VALUES (?, ?)", ((m, paper.id) for m in every_mark))
+
+    def set_verdict(self, id_: int, verdict: Verdict, reason: str, checked_with: str | None) -> None:
+        query = "UPDATE papers SET verdict = ?, reason = ?, checked_with = ? WHERE id = ?"
+        self._connection.execute(query, (verdict, reason, checked_with, id_))
+
+    def reopen_verdict(self, id_: int) -> None:
+        """For a paper whose description has changed. A retraction stands until it is checked again."""
+        self._connection.execute("UPDATE papers SET checked_with = NULL WHERE id = ?", (id_,))
+        query = "UPDATE papers SET verdict = ?, reason = ? WHERE id = ? AND verdict != ?"
+        self._connection.execute(query, (Verdict.UNCHECKED, _NOT_CHECKED, id_, Verdict.RETRACTED))
+
+    def attach(
+        self, paper: StoredPaper, document: Document, passages: Sequence[Passage], references: Sequence[Reference]
+    ) -> None:
+        self.detach(paper)
+        paper.document = document
+        size = document.pages, document.pages_without_text
+        content = encode_work(document.work), document.first_page, orjson.dumps(document.abbreviations)
+        self._connection.execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (paper.id, document.file, document.digest, *size, *content),
+        )
+        self._connection.executemany(
+            "INSERT INTO cited_works VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (paper.id, at, each.key, each.page, each.raw, encode_work(each.work))
+                for at, each in enumerate(references)
+            ),
+        )
+        for passage in passages:
+            place = passage.position, passage.page, orjson.dumps(passage.page_breaks), passage.heading
+            query = "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+            id_ = self._connection.execute(query, (paper.id, *place, passage.text)).lastrowid
+            self._connection.execute("INSERT INTO passage_words (rowid, text) VALUES (?, ?)", (id_, fold(passage.text)))
+
+    def detach(self, paper: StoredPaper) -> None:
+        self._connection.execute("DELETE FROM documents WHERE paper = ?", (paper.id,))
+        paper.document = None
+
+    def move_document(self, id_: int, file: str) -> None:
+        self._connection.execute("UPDATE documents SET file = ? WHERE paper = ?", (file, id_))
+
+    def delete(self, id_: int) -> None:
+        """Its files and entries stay known, so that a rescan does not bring it back."""
+        self._connection.execute("UPDATE files SET state = ? WHERE paper = ?", (REMOVED, id_))
+        self._connection.execute("DELETE FROM papers WHERE id = ?", (id_,))
