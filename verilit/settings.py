@@ -57,12 +57,14 @@ def models_folder() -> Path:
 def load_settings(home: Path) -> Settings:
     """The defaults, overridden by the home's settings file, overridden by the environment."""
     path = home / SETTINGS_FILE
-    settings = Settings()
-    if path.is_file():
-        try:
-            settings = _overridden(settings, tomllib.loads(read_text(path)), path, "")
-        except tomllib.TOMLDecodeError as error:
-            raise UnreadableFile(path, f"This is not valid TOML: {error}. Correct it, or delete the file.") from None
+    return parse_settings(read_text(path) if path.is_file() else "", path)
+
+
+def parse_settings(text: str, path: Path) -> Settings:
+    try:
+        settings = _overridden(Settings(), tomllib.loads(text), path, "")
+    except tomllib.TOMLDecodeError as error:
+        raise UnreadableFile(path, f"This is not valid TOML: {error}. Correct it, or delete the file.") from None
     from_environment: dict[str, Any] = {
         setting.name: os.environ[variable]
         for setting in fields(ServiceSettings)

@@ -12,7 +12,9 @@ Results are the plain dataclasses of `verilit.core`. What the user can mend is r
 from pathlib import Path
 
 from verilit.api.claims import Claims
+from verilit.api.fixes import Fixes
 from verilit.api.library import Library
+from verilit.api.preferences import Preferences
 from verilit.api.search import Search
 from verilit.api.snapshots import Snapshots
 from verilit.bundled import bundled_folder
@@ -20,7 +22,7 @@ from verilit.core.progress import OnProgress, ignore_progress
 from verilit.settings import default_home
 
 
-class Workspace(Claims, Search, Library, Snapshots):
+class Workspace(Claims, Search, Library, Snapshots, Fixes, Preferences):
     """One home: its settings, library, snapshots and kept replies. Threads may share it."""
 
     @classmethod

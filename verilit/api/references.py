@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from verilit.api.home import AnyPath, Home
+from verilit.core.decisions import Decision
 from verilit.core.draft import Draft, Problem
+from verilit.core.errors import UnreadableFile
 from verilit.core.progress import OnProgress, ignore_progress
 from verilit.core.snapshot import Snapshot
 from verilit.core.verdicts import CheckedReference, Review
 from verilit.readers.any_draft import read_draft, read_pasted
+from verilit.store.decisions import read_decisions
+from verilit.verify.decisions import lapses, with_decision
 from verilit.verify.verifier import verify
 
 
@@ -37,10 +41,26 @@ class References(Home):
         """
         if not isinstance(draft, Draft):
             draft = self.read(draft, bibliographies=bibliographies)
+        decisions, unread = _decisions_beside(draft)
+
+        def announce(place: int, result: CheckedReference) -> None:
+            if on_result:
+                on_result(place, with_decision(result, decisions))
+
         with self._catalogue() as catalogue, self._sources(catalogue, sources) as opened:
-            results = verify(draft.references, opened, on_progress, on_result)
+            results = [
+                with_decision(each, decisions) for each in verify(draft.references, opened, on_progress, announce)
+            ]
             problems = [*draft.problems, *_self_confirmations(draft, self._shelf(catalogue).all())]
+        problems += [*unread, *lapses(results, decisions)]
         return Review(draft.file, results, draft.citations, problems, self.settings.offline)
+
+
+def _decisions_beside(draft: Draft) -> tuple[list[Decision], list[Problem]]:
+    try:
+        return read_decisions(Path(draft.file)) if Path(draft.file).is_file() else [], []
+    except UnreadableFile as error:
+        return [], [Problem(error.file, error.line, error.message, "warning")]
 
 
 def _self_confirmations(draft: Draft, snapshots: list[Snapshot]) -> Iterator[Problem]:

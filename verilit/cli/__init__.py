@@ -9,11 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from verilit import __version__
-from verilit.cli import ask, check, claim, demo, library, models, prepare, snapshot
+from verilit.cli import ask, check, claim, completion, demo, fix, library, models, prepare, snapshot
 from verilit.cli.common import INTERRUPTED, UNUSABLE, say
 from verilit.core.errors import VerilitError
 
-_COMMAND_MODULES = (demo, check, prepare, claim, library, ask, snapshot, models)
+_COMMAND_MODULES = (demo, check, fix, prepare, claim, library, ask, snapshot, models, completion)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,6 +45,7 @@ def _run(words: list[str]) -> int:
         epilog="Exit status: 0 nothing to flag, 1 findings, 2 wrong usage or unusable input.",
     )
     parser.add_argument("--version", action="version", version=f"verilit {__version__}")
+    parser.set_defaults(parser=parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="verilit", required=True)
     for module in _COMMAND_MODULES:
         module.register(commands)

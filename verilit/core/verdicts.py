@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from verilit.core.decisions import Decision
 from verilit.core.draft import Citation, Problem, Reference
 from verilit.core.receipt import Receipt
 from verilit.core.work import Notice, Work
@@ -67,6 +68,7 @@ class CheckedReference:
     by_hand: bool = False  # a web page or software, which no source covers
     receipts: tuple[Receipt, ...] = ()
     routes: tuple[Route, ...] = ()
+    decision: Decision | None = None  # the user's own, which is not verification
 
 
 @dataclass(slots=True)
@@ -88,10 +90,14 @@ class Review:
     def checked(self) -> int:
         return len(self.references) - self.counts[Verdict.UNCHECKED]
 
-    def has_findings(self, *, strict: bool = False) -> bool:
-        """Whether something is wrong or unread. With `strict`, what is unchecked counts too."""
+    def has_findings(self, *, strict: bool = False, trust_decisions: bool = False) -> bool:
+        """Whether something is wrong or unread.
+
+        With `strict`, what is unchecked counts too. With `trust_decisions`, what the user has checked does not.
+        """
+        verdicts = {result.verdict for result in self.references if not (trust_decisions and result.decision)}
         return (
-            any(result.verdict.is_finding for result in self.references)
+            any(verdict.is_finding for verdict in verdicts)
             or any(problem.severity == "error" for problem in self.problems)
-            or (strict and self.checked < len(self.references))
+            or (strict and Verdict.UNCHECKED in verdicts)
         )

@@ -67,6 +67,8 @@ def reference_json(result: CheckedReference) -> Json:
         "nearest": [_match(match) for match in result.nearest],
         "duplicate_of": result.duplicate_of,
         "by_hand": result.by_hand,
+        "decision": result.decision
+        and {"made": result.decision.made.isoformat(), "note": result.decision.note, "chosen": result.decision.chosen},
         "receipts": [receipt_json(receipt) for receipt in result.receipts],
         "routes": [route_json(route) for route in result.routes],
     }

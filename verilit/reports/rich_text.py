@@ -4,15 +4,15 @@ Users' text only ever enters as `Text`, never as markup.
 """
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from verilit.core.describe import field_label
-from verilit.core.text import shorten, squash, tidy
+from verilit.core.text import tidy
 from verilit.core.verdicts import CheckedReference, Difference, Route, Verdict
+from verilit.reports.differences import Marked, marked_words
 from verilit.reports.wording import verdict_label
 
 VERDICT_STYLES = {
@@ -22,7 +22,6 @@ VERDICT_STYLES = {
     Verdict.UNCHECKED: "none",
     Verdict.VERIFIED: "green",
 }
-_LONGEST_VALUE = 400
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -39,7 +38,7 @@ def differences_table(differences: tuple[Difference, ...]) -> RenderableType:
     table.add_column(style="dim", no_wrap=True)
     table.add_column(overflow="fold")
     for difference in differences:
-        cited, found = _marked(difference.cited, difference.found)
+        cited, found = map(_marked, marked_words(difference.cited, difference.found))
         table.add_row(Text(field_label(difference.field)), "cited", cited)
         if difference.found:
             table.add_row("", "found", found)
@@ -59,13 +58,5 @@ def field_summary(result: CheckedReference) -> Iterator[Text]:
     yield from map(plain, result.remarks)
 
 
-def _marked(cited: str, found: str | None) -> tuple[Text, Text]:
-    """Both values, with the words that differ underlined."""
-    ours, theirs = (shorten(tidy(value or ""), _LONGEST_VALUE).split() for value in (cited, found))
-    texts = [Text(word) for word in ours], [Text(word) for word in theirs]
-    matcher = SequenceMatcher(None, list(map(squash, ours)), list(map(squash, theirs)), autojunk=False)
-    for operation, start, end, their_start, their_end in matcher.get_opcodes() if found else ():
-        if operation != "equal":
-            for word in texts[0][start:end] + texts[1][their_start:their_end]:
-                word.stylize("bold underline")
-    return Text(" ").join(texts[0]), Text(" ").join(texts[1])
+def _marked(words: Marked) -> Text:
+    return Text(" ").join(Text(word, "bold underline" if differs else "") for word, differs in words)

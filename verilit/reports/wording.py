@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from verilit.core.decisions import Decision
 from verilit.core.describe import describe_work
 from verilit.core.draft import Reference
 from verilit.core.receipt import Outcome, Receipt
@@ -72,6 +73,12 @@ def describe_notice(notice: Notice) -> str:
     return f"{notice.kind.replace('_', ' ').capitalize()}: {', '.join(details) or 'undated'}"
 
 
+def describe_decision(decision: Decision) -> str:
+    chosen = f" Taken to mean: {decision.chosen}" if decision.chosen else ""
+    note = f" Note: {decision.note}" if decision.note else ""
+    return f"Marked as checked by the user on {decision.made}; this is not verification.{chosen}{note}"
+
+
 def describe_receipt(receipt: Receipt) -> str:
     if receipt.outcome is Outcome.UNAVAILABLE:
         return f"{receipt.source}: {_OUTCOMES[receipt.outcome]}. {_sentences(receipt.gaps)}".rstrip()
@@ -96,6 +103,8 @@ def describe_snapshot(snapshot: Snapshot) -> str:
 def side_notes(result: CheckedReference) -> Iterator[str]:
     """What is worth knowing whatever the verdict."""
     yield from map(describe_notice, result.notices)
+    if result.decision:
+        yield describe_decision(result.decision)
     if result.duplicate_of:
         yield f"The same work as {result.duplicate_of}."
     if published := result.published_version:

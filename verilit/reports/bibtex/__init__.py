@@ -1,0 +1,1 @@
+"""BibTeX out: new entries, and corrections to a file that change nothing else."""

@@ -1,0 +1,74 @@
+"""A work's fields as BibTeX values, and as a whole entry."""
+
+import re
+
+from verilit.core.names import Person
+from verilit.core.text import tidy
+from verilit.core.work import Kind, Work
+
+ENTRY_TYPES = {
+    Kind.ARTICLE: "article",
+    Kind.CONFERENCE: "inproceedings",
+    Kind.BOOK: "book",
+    Kind.CHAPTER: "incollection",
+    Kind.THESIS: "phdthesis",
+    Kind.REPORT: "techreport",
+}
+_FIELD_NAMES = {"authors": "author", "editors": "editor", "issue": "number", "arxiv_id": "eprint"}
+_WRITTEN = ("authors", "title", "venue", "year", "volume", "issue", "pages", "publisher", "doi", "arxiv_id", "url")
+_VERBATIM = frozenset({"doi", "url", "arxiv_id", "pmid"})
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_"}
+    | {"{": r"{\textbraceleft}", "}": r"{\textbraceright}", "\\": r"{\textbackslash}"}
+    | {"~": r"{\textasciitilde}", "^": r"{\textasciicircum}"}
+)
+_UNSAFE_VERBATIM = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
+_WORD = re.compile(r"[^\W_]+")
+
+
+def bibtex_entry(key: str, work: Work) -> str:
+    values = ((bibtex_name(name, work), bibtex_value(name, work)) for name in _WRITTEN)
+    fields = "".join(f"  {name} = {{{value}}},\n" for name, value in values if value)
+    safe_key = re.sub(r"[\s,{}()\\%#~\"=]", "", tidy(key)) or "key"
+    return f"@{ENTRY_TYPES.get(work.kind, 'misc')}{{{safe_key},\n{fields}}}\n"
+
+
+def bibtex_name(name: str, work: Work) -> str:
+    if name == "venue":
+        return "booktitle" if work.kind in (Kind.CONFERENCE, Kind.CHAPTER) else "journal"
+    return _FIELD_NAMES.get(name, name)
+
+
+def bibtex_value(name: str, work: Work, *, ascii_only: bool = False) -> str:
+    """Without its outer braces; empty where the work has none. No text of a record becomes a LaTeX command."""
+    if name == "authors":
+        latex = " and ".join([*map(_person, work.authors), *(["others"] if work.more_authors else [])])
+    elif not (text := tidy(str(getattr(work, name) or ""))):
+        return ""
+    elif name in _VERBATIM:
+        return text.translate(_UNSAFE_VERBATIM)
+    elif name == "pages":
+        latex = re.sub(r"\s*[-‐–—]+\s*", "--", text).translate(_ESCAPES)
+    else:
+        latex = (_WORD.sub(_protected, text) if name == "title" else text).translate(_ESCAPES)
+        latex = latex.replace("\x01", "{").replace("\x02", "}")
+    return _as_ascii(latex) if ascii_only and not latex.isascii() else latex
+
+
+def _protected(word: re.Match[str]) -> str:
+    """Styles lower a title's case, which would spoil "BERT". The marks become braces once the rest is escaped."""
+    return f"\x01{word[0]}\x02" if any(map(str.isupper, word[0][1:])) else word[0]
+
+
+def _person(person: Person) -> str:
+    family, given = (tidy(part).translate(_ESCAPES) for part in person)
+    if not given:
+        return f"{{{family}}}"
+    return ", ".join(f"{{{part}}}" if "," in part or " and " in part else part for part in (family, given))
+
+
+def _as_ascii(latex: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    options = {"replacement_latex_protection": "braces-all", "unknown_char_warning": False}
+    return str(unicode_to_latex(latex, non_ascii_only=True, **options))

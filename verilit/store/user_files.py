@@ -1,0 +1,40 @@
+"""Writes the few files that belong to the user: whole, or not at all."""
+
+import os
+import shutil
+from itertools import count
+from pathlib import Path
+
+from verilit.core.errors import VerilitError
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A link stays a link, and a file keeps its permissions."""
+    target = path.resolve()
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
+    except OSError as error:
+        raise VerilitError(
+            f"{path} could not be written ({error.strerror or error}), and is as it was. "
+            "Check that its folder exists, may be written to and has room."
+        ) from None
+    finally:
+        if unfinished.exists():
+            unfinished.unlink()
+
+
+def write_backup(path: Path, content: bytes) -> Path:
+    """Keeps `content` beside `path` as `.bak`, `.bak2` and so on. No earlier backup is overwritten."""
+    names = (path.with_name(f"{path.name}.bak{number if number > 1 else ''}") for number in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    write_whole(backup, content)
+    return backup

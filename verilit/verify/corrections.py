@@ -1,0 +1,58 @@
+"""Which fields a record would correct, and whether that is sure enough to do without a person."""
+
+from verilit.core.corrections import Correction
+from verilit.core.describe import field_label
+from verilit.core.text import squash
+from verilit.core.verdicts import CheckedReference, Match, Verdict
+from verilit.core.work import Work
+
+_WHOLE_ENTRY = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi")
+_CORRECTABLE = frozenset({*_WHOLE_ENTRY, "arxiv_id", "pmid"})
+_MOST_SURE_CHANGES = 2
+# Their fields were read off a page or gathered by a crawler: good for recognising a work, not for rewriting it.
+_ROUGH_SOURCES = frozenset({"library", "openalex"})
+
+
+def correction_of(result: CheckedReference) -> Correction | None:
+    """From the record that the entry was matched to."""
+    fields = tuple(difference.field for difference in result.differences if difference.field in _CORRECTABLE)
+    if result.match is None or not fields:
+        return None
+    if "venue" in fields and not result.confirmed:  # it appeared elsewhere, so its place changes as a whole
+        return correction_to(result, result.match, "it appeared in another place, and the cited one may exist too")
+    return Correction(result.reference, result.match, fields, _doubt(result, result.match, fields))
+
+
+def correction_to(result: CheckedReference, match: Match, doubt: str) -> Correction | None:
+    """Makes the whole entry cite `match`."""
+    cited, record = result.reference.work, match.work
+    fields = [name for name in _WHOLE_ENTRY if _value(cited, name) != _value(record, name)]
+    fields = [name for name in fields if _value(record, name) or name not in ("title", "authors", "year")]
+    fields += [name for name in ("arxiv_id", "pmid") if _value(cited, name) not in ("", _value(record, name))]
+    return Correction(result.reference, match, tuple(fields), doubt) if fields else None
+
+
+def _doubt(result: CheckedReference, match: Match, fields: tuple[str, ...]) -> str | None:
+    record, confirmed = match.work, set(result.confirmed)
+    if result.verdict is Verdict.RETRACTED:
+        return "the work was retracted, so it may need more than a correction"
+    if match.source in _ROUGH_SOURCES:
+        return f"the details in {match.source} are not always exact"
+    if lacking := [name for name in fields if not _value(record, name)]:
+        return f"the record has no {field_label(lacking[0])} to put in its place"
+    if "authors" in fields and record.more_authors:
+        return "the record's own list of authors is cut short"
+    in_its_place = {"title", "year", "venue"} <= confirmed and _share_an_author(result.reference.work, record)
+    if len(confirmed & {"title", "authors", "doi"}) < 2 and not in_its_place:
+        return "too little of the entry agrees with the record to be sure that this work is meant"
+    if len(fields) > _MOST_SURE_CHANGES or {"year", "venue"} <= set(fields):
+        return "so much differs that another version of the work may be meant"
+    return None
+
+
+def _share_an_author(one: Work, other: Work) -> bool:
+    return bool({squash(person.family) for person in one.authors} & {squash(person.family) for person in other.authors})
+
+
+def _value(work: Work, name: str) -> str:
+    return squash(" ".join(map(str, work.authors)) if name == "authors" else str(getattr(work, name) or ""))
