@@ -37,10 +37,12 @@ class Home:
         return SnapshotShelf(catalogue, self.home / "snapshots")
 
     @contextmanager
-    def _sources(self, catalogue: sqlite3.Connection, names: Sequence[str] = ()) -> Iterator[Sources]:
+    def _sources(
+        self, catalogue: sqlite3.Connection, names: Sequence[str] = (), *, offline: bool = False
+    ) -> Iterator[Sources]:
         settings, shelf = self.settings, self._shelf(catalogue)
-        names = names or settings.sources
-        with open_sources(catalogue, shelf, settings.services, offline=settings.offline, names=names) as sources:
+        names, offline = names or settings.sources, offline or settings.offline
+        with open_sources(catalogue, shelf, settings.services, offline=offline, names=names) as sources:
             yield sources
 
     @cached_property

@@ -1,15 +1,21 @@
 """Keeping the library."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verilit.api.home import AnyPath
 from verilit.api.models import ModelKeeping
 from verilit.api.references import References
-from verilit.core.library import Added, Gap, HeldPaper
+from verilit.core.draft import Problem
+from verilit.core.errors import VerilitError
+from verilit.core.library import Added, FailedFile, Gap, HeldPaper, LibraryCounts, Passage
 from verilit.core.progress import OnProgress, ignore_progress
+from verilit.library.outcome import Outcome
+from verilit.store.library.files import FileLedger
 
 if TYPE_CHECKING:
     from verilit.store.library.chroma import VectorIndex
@@ -18,34 +24,111 @@ if TYPE_CHECKING:
 
 class Library(References, ModelKeeping):
     def add(self, *paths: AnyPath, on_progress: OnProgress = ignore_progress) -> Added:
-        """Adds the entries of bibliographies."""
-        from verilit.library.embedding import embed
-        from verilit.library.entries import Entries, named
-        from verilit.library.outcome import Outcome
-        from verilit.readers.bibliography import read_bibliography
-        from verilit.store.catalogue import transaction
+        """Adds PDFs, bibliographies with the PDFs they link to, folders of both, and Zotero data folders.
+
+        What is unchanged is skipped. If the run stops, what was read is kept, and running it again does the rest.
+        """
+        from verilit.library.intake import Intake
 
         outcome = Outcome()
         with self._catalogue() as catalogue:
-            for path in (Path(path).resolve() for path in paths):
-                with transaction(catalogue):
-                    for name, reference in named(read_bibliography(path).references):
-                        Entries(catalogue, outcome).take(str(path), name, reference, revive=True)
-            if embedder := self._models.embedder:
-                embed(catalogue, embedder, on_progress)
-                if index := self._index():
-                    index.update(on_progress)
-        with self._reading() as library:
-            return Added(problems=outcome.problems, counts=library.counts(), gaps=library.gaps())
+            Intake(catalogue, outcome, on_progress).add([Path(path).expanduser().resolve() for path in paths])
+            return self._finish_adding(catalogue, outcome, on_progress, online_for=outcome.new | outcome.updated)
+
+    def rescan(self, on_progress: OnProgress = ignore_progress) -> Added:
+        """Reads what is new or changed in all that was added, and brings verdicts and vectors up to date."""
+        from verilit.library.intake import Intake
+
+        outcome = Outcome()
+        with self._catalogue() as catalogue:
+            Intake(catalogue, outcome, on_progress).rescan()
+            return self._finish_adding(catalogue, outcome, on_progress)
+
+    def remove(self, *keys: AnyPath) -> list[str]:
+        """Removes papers by key, or by a file or folder that was added, and returns their keys.
+
+        No file is touched. A rescan does not bring them back, but `add` does.
+        """
+        from verilit.library.removal import remove
+
+        with self._catalogue() as catalogue:
+            return remove(catalogue, map(fspath, keys))
 
     def papers(self) -> list[HeldPaper]:
+        """In the order in which they were added."""
         with self._reading() as library:
             return library.papers()
+
+    def paper(self, key: str) -> HeldPaper | None:
+        """By its key, or by that of another entry for the same work."""
+        with self._reading() as library:
+            return library.paper(key)
+
+    def passages(self, key: str) -> list[Passage]:
+        """The body of a paper's PDF, in order and without its reference list."""
+        with self._reading() as library:
+            return library.passages(key)
+
+    def library_counts(self) -> LibraryCounts:
+        with self._reading() as library:
+            return library.counts()
+
+    def failed_files(self) -> list[FailedFile]:
+        """The files that are empty, scanned or unreadable, each with the cause and the remedy."""
+        with self._catalogue() as catalogue:
+            return FileLedger(catalogue).failed()
 
     def library_gaps(self) -> list[Gap]:
         """Why a search of the library may miss something."""
         with self._reading() as library:
             return library.gaps()
+
+    def _finish_adding(
+        self,
+        catalogue: sqlite3.Connection,
+        outcome: Outcome,
+        on_progress: OnProgress,
+        online_for: set[int] | None = None,
+    ) -> Added:
+        """The services come last, so that a slow one holds up nothing else."""
+        self._check_papers(catalogue, outcome, on_progress, online=False)
+        self._embed(catalogue, outcome, on_progress)
+        if not self.settings.offline:
+            self._check_papers(catalogue, outcome, on_progress, online=True, only=online_for)
+            self._embed(catalogue, outcome, on_progress)  # records bring abstracts
+        with self._reading() as library:
+            return outcome.as_added(library)
+
+    def _check_papers(
+        self,
+        catalogue: sqlite3.Connection,
+        outcome: Outcome,
+        on_progress: OnProgress,
+        *,
+        online: bool,
+        only: set[int] | None = None,
+    ) -> None:
+        from verilit.library.verification import check_papers, sources_mark, unchecked_with
+
+        mark = sources_mark(self._shelf(catalogue).all(), self.settings.sources)
+        if ids := [id_ for id_ in unchecked_with(catalogue, mark, online=online) if only is None or id_ in only]:
+            with self._sources(catalogue, offline=not online) as sources:
+                check_papers(catalogue, ids, sources, mark, outcome, on_progress, online=online)
+
+    def _embed(self, catalogue: sqlite3.Connection, outcome: Outcome, on_progress: OnProgress) -> None:
+        """Keyword search needs neither the model nor ChromaDB, so their failure is only reported."""
+        from verilit.library.embedding import embed, needs_embedding
+
+        if (name := self._installed_embedder()) is None:
+            return
+        try:
+            if needs_embedding(catalogue, name) and (embedder := self._models.embedder):
+                embed(catalogue, embedder, on_progress)
+            if index := self._index():
+                index.update(on_progress)
+        except VerilitError as error:
+            problem = Problem(str(self.home), None, f"Vectors were not indexed: {error}", "warning")
+            outcome.problems += [problem] * (problem not in outcome.problems)
 
     @contextmanager
     def _reading(self) -> Iterator["LibraryReader"]:

@@ -19,3 +19,7 @@ class UnreadableFile(VerilitError):
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
         return f"{place}: {self.message}"
+
+
+class ScannedFile(UnreadableFile):
+    """A PDF that has no usable text until OCR is run on it."""

@@ -39,9 +39,7 @@ class Passage:
     position: int = 0  # among the paper's passages, from 0
 
     def page_at(self, offset: int) -> int:
-        return max((page_break for page_break in self.page_breaks if page_break[0] <= offset), default=(0, self.page))[
-            1
-        ]
+        return next((page for start, page in reversed(self.page_breaks) if start <= offset), self.page)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,8 @@ class LibraryCounts:
         return self.full_text + self.abstract + self.nothing
 
     def __str__(self) -> str:
-        return f"{plural(self.papers, 'paper')}: {self.full_text:,} with full text, {self.abstract:,} with an abstract only"
+        held = f"{self.full_text:,} with full text, {self.abstract:,} with an abstract only"
+        return f"{plural(self.papers, 'paper')}: {held}"
 
 
 class GapKind(StrEnum):
@@ -98,12 +97,14 @@ class Added:
     new: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     unchanged_files: int = 0
+    verdicts: dict[Verdict, int] = field(default_factory=dict)  # of the papers that were checked in this run
     problems: list[Problem] = field(default_factory=list)
     counts: LibraryCounts = field(default_factory=LibraryCounts)  # of the whole library, afterwards
     gaps: list[Gap] = field(default_factory=list)
 
     @property
     def has_findings(self) -> bool:
+        """Whether a file or entry could not be read."""
         return any(problem.severity == "error" for problem in self.problems)
 
 

@@ -1,8 +1,6 @@
 """Takes typed entries into the library."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -18,15 +16,6 @@ from verilit.store.library.files import FileLedger
 from verilit.store.library.identity import is_same_work
 from verilit.store.library.writer import PaperTable, StoredPaper
 from verilit.store.work_codec import encode_work
-
-
-def named(references: Sequence[Reference]) -> Iterator[tuple[str, Reference]]:
-    """Each readable entry with a name that is its own within the file: its key, numbered if that is repeated."""
-    seen: Counter[str] = Counter()
-    for reference in references:
-        seen[reference.key] += 1
-        if not reference.damaged:
-            yield f"{seen[reference.key]} {reference.key}", reference
 
 
 class Entries:
@@ -63,7 +52,7 @@ class Entries:
     def _place(self, reference: Reference) -> tuple[StoredPaper, str]:
         work = reference.work
         holder = self._table.with_key(reference.key)
-        if holder and holder.entry and _may_be_edited_into(holder.entry, work):
+        if holder and holder.entry and _is_repeated(holder.entry, work):
             self._join(holder, work)
             return holder, reference.key
         alike = self._table.like(work)
@@ -116,8 +105,17 @@ class Entries:
         self._outcome.problems.append(Problem(reference.file, reference.line, message, "warning"))
 
 
+def _is_repeated(held: Work, new: Work) -> bool:
+    """For two entries under one key. Keys such as "smith2020" are shared by the parts of a series."""
+    if held.doi and new.doi and held.doi != new.doi:
+        return False
+    has_no_names = not (held.authors and new.authors)
+    is_same_title = compare_titles(held.title, new.title) is TitleMatch.SAME
+    return held == new or is_same_work(held, new) or (has_no_names and is_same_title)
+
+
 def _may_be_edited_into(old: Work, new: Work) -> bool:
-    """For two entries under one key, which is evidence in itself."""
+    """For one entry of one file, before and after a change."""
     return old == new or compare_titles(old.title, new.title) >= TitleMatch.NEAR or is_same_work(old, new)
 
 

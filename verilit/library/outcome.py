@@ -1,8 +1,15 @@
 """What a run of adding has done so far."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from verilit.core.draft import Problem
+from verilit.core.library import Added
+from verilit.core.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from verilit.store.library.reader import LibraryReader
 
 
 @dataclass(slots=True)
@@ -11,6 +18,7 @@ class Outcome:
 
     new: set[int] = field(default_factory=set)
     updated: set[int] = field(default_factory=set)
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
     unchanged_files: int = 0
     problems: list[Problem] = field(default_factory=list)
 
@@ -20,3 +28,10 @@ class Outcome:
     def changed(self, paper: int) -> None:
         if paper not in self.new:
             self.updated.add(paper)
+
+    def as_added(self, library: "LibraryReader") -> Added:
+        keys = dict(library.connection.execute("SELECT id, key FROM papers"))
+        new, updated = ([keys[id_] for id_ in sorted(ids) if id_ in keys] for ids in (self.new, self.updated))
+        counted = Counter(self.verdicts.values())
+        verdicts = {verdict: counted[verdict] for verdict in Verdict if counted[verdict]}
+        return Added(new, updated, self.unchanged_files, verdicts, self.problems, library.counts(), library.gaps())

@@ -9,7 +9,7 @@ from pathlib import Path
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from verilit.core.errors import UnreadableFile
+from verilit.core.errors import ScannedFile, UnreadableFile
 from verilit.core.identifiers import find_doi
 from verilit.readers.decoding import explaining_read_errors
 from verilit.readers.pdf.characters import Characters
@@ -94,7 +94,7 @@ def _check_text(path: Path, pages: list[Page]) -> None:
     texts = [line.text for page in pages for line in page.lines]
     # Libraries stamp the same line on every page of a scan.
     if not texts or (len(pages) > 2 and len({text.strip("0123456789") for text in texts}) <= 2):
-        raise UnreadableFile(path, _SCANNED)
+        raise ScannedFile(path, _SCANNED)
     sample = "".join(texts[:: 1 + len(texts) // 100]).replace(" ", "")
     if len(sample) > 500 and sum(map(str.isalnum, sample)) < 0.4 * len(sample):
-        raise UnreadableFile(path, _GARBLED)
+        raise ScannedFile(path, _GARBLED)

@@ -19,8 +19,8 @@ class KnownFile(NamedTuple):
     state: str = GapKind.NOT_READ  # or `READ`, `REMOVED`, or one of `FAILURES`
     stamp: str | None = None  # when it was last read
     digest: str | None = None
-    reason: str | None = None
-    paper: int | None = None
+    reason: str | None = None  # why it failed, or what a bibliography links to in vain
+    paper: int | None = None  # of a PDF; before that is read, the paper whose entry links to it
 
 
 def stamp(path: str, kind: FileKind) -> str | None:
@@ -48,6 +48,9 @@ class FileLedger:
 
     def of_paper(self, paper: int) -> list[KnownFile]:
         return self._where("paper = ?", paper)
+
+    def not_read(self) -> list[KnownFile]:
+        return self._where("state = ?", GapKind.NOT_READ)
 
     def failed(self) -> list[FailedFile]:
         failed = self._where("state IN (?, ?, ?)", *FAILURES)

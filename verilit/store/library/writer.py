@@ -2,13 +2,13 @@
 
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import orjson
 
 from verilit.core.draft import Reference
-from verilit.core.library import Passage
+from verilit.core.library import GapKind, Passage
 from verilit.core.text import fold
 from verilit.core.verdicts import Verdict
 from verilit.core.work import Work
@@ -65,6 +65,18 @@ class PaperTable:
         row = self._connection.execute(query, {"key": key}).fetchone()
         return self.get(row[0]) if row else None
 
+    def keys(self) -> dict[int, str]:
+        return dict(self._connection.execute("SELECT id, key FROM papers ORDER BY id"))
+
+    def verdict(self, id_: int) -> tuple[Verdict, str]:
+        [(verdict, reason)] = self._connection.execute("SELECT verdict, reason FROM papers WHERE id = ?", (id_,))
+        return Verdict(verdict), reason
+
+    def length(self, id_: int) -> int:
+        """Of its body, in characters."""
+        [(length,)] = self._connection.execute("SELECT total(length(text)) FROM passages WHERE paper = ?", (id_,))
+        return int(length)
+
     def like(self, work: Work) -> list[StoredPaper]:
         """Those that share an identifier or the start of a title with it."""
         return list(filter(None, map(self.get, candidates(self._connection, work))))
@@ -117,6 +129,13 @@ class PaperTable:
     def attach(
         self, paper: StoredPaper, document: Document, passages: Sequence[Passage], references: Sequence[Reference]
     ) -> None:
+        """A PDF that was only annotated keeps its passages, and so their vectors."""
+        held = self._connection.execute("SELECT text, page FROM passages WHERE paper = ? ORDER BY id", (paper.id,))
+        is_same_text = held.fetchall() == [(passage.text, passage.page) for passage in passages]
+        if is_same_text and paper.document and replace(paper.document, digest=document.digest) == document:
+            self._connection.execute("UPDATE documents SET digest = ? WHERE paper = ?", (document.digest, paper.id))
+            paper.document = document
+            return
         self.detach(paper)
         paper.document = document
         size = document.pages, document.pages_without_text
@@ -148,4 +167,22 @@ class PaperTable:
     def delete(self, id_: int) -> None:
         """Its files and entries stay known, so that a rescan does not bring it back."""
         self._connection.execute("UPDATE files SET state = ? WHERE paper = ?", (REMOVED, id_))
+        self.dissolve(id_)
+
+    def dissolve(self, id_: int) -> None:
+        """For a paper whose files are to belong to another."""
         self._connection.execute("DELETE FROM papers WHERE id = ?", (id_,))
+
+    def merge(self, id_: int, *, into: int) -> None:
+        """Hands the files of a paper without an entry to another paper, to be read again."""
+        query = "UPDATE files SET paper = ?, state = ?, digest = NULL WHERE paper = ?"
+        self._connection.execute(query, (into, GapKind.NOT_READ, id_))
+        self.dissolve(id_)
+
+    def drop_entries(self, origin: str) -> None:
+        """Deletes a bibliography's papers, but for those that another one lists too."""
+        query = """SELECT paper FROM entries WHERE origin = :origin AND paper
+            EXCEPT SELECT paper FROM entries WHERE origin != :origin"""
+        for (id_,) in self._connection.execute(query, {"origin": origin}).fetchall():
+            self.delete(id_)
+        self._connection.execute("DELETE FROM entries WHERE origin = ?", (origin,))

@@ -1,0 +1,58 @@
+"""Finds the PDFs, bibliographies and Zotero libraries under a path."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from verilit.readers.decoding import decode
+from verilit.readers.zotero import ZOTERO_DATABASE
+from verilit.store.library.files import FileKind
+
+_BIBLIOGRAPHIES = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib")
+_CSL_SIGNS = [re.compile(sign) for sign in (r"\A\s*\[\s*\{", r'"type"\s*:', r'"(?:issued|container-title|family)"\s*:')]
+_NOT_THE_USERS = frozenset({"node_modules", "site-packages", "__MACOSX", "$RECYCLE.BIN"})
+
+
+def kind_of(file: Path) -> FileKind:
+    """Of a file that the user named, which is taken for a bibliography unless it is something else."""
+    head = _head(file)
+    if file.suffix.lower() == ".pdf" or b"%PDF-" in head[:8]:
+        return "pdf"
+    return "zotero" if head.startswith(b"SQLite format 3") else "bibliography"
+
+
+def files_under(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[tuple[str, FileKind]]:
+    """Real paths, in a steady order. Links are followed, hidden files are not, and Zotero speaks for its own folder."""
+    seen = set()
+    for place, folders, names in os.walk(folder, onerror=on_error, followlinks=True):
+        real = Path(place).resolve()
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        if ZOTERO_DATABASE in names:
+            folders.clear()
+            yield str(real / ZOTERO_DATABASE), "zotero"
+            continue
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NOT_THE_USERS)
+        for file in (real / name for name in sorted(names) if not name.startswith(".")):
+            if os.path.isfile(file) and (kind := _kind_by_ending(file)):  # noqa: PTH113 - never raises
+                yield str(file.resolve() if file.is_symlink() else file), kind
+
+
+def _kind_by_ending(file: Path) -> FileKind | None:
+    ending = file.suffix.lower()
+    if ending == ".pdf":
+        return "pdf"
+    if ending == ".json":
+        head = decode(_head(file))
+        return "bibliography" if all(sign.search(head) for sign in _CSL_SIGNS) else None
+    return "bibliography" if ending in _BIBLIOGRAPHIES else None
+
+
+def _head(file: Path) -> bytes:
+    with suppress(OSError), file.open("rb") as opened:
+        return opened.read(16384)
+    return b""

@@ -1,0 +1,227 @@
+"""Reads the user's files into the catalogue. Each is noted first and committed on its own, so a run can stop anywhere."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing
+from pathlib import Path
+
+from verilit.core.draft import Problem, Reference
+from verilit.core.errors import ScannedFile, UnreadableFile, VerilitError
+from verilit.core.library import GapKind
+from verilit.core.progress import OnProgress, Progress
+from verilit.core.text import plural, shorten, tidy
+from verilit.library.documents import Documents
+from verilit.library.entries import Entries
+from verilit.library.finding import files_under, kind_of
+from verilit.library.listings import Listing, read_listing
+from verilit.library.outcome import Outcome
+from verilit.library.pdf_reading import PROCESSES, PdfContent, PdfReaders, content_digest
+from verilit.readers.attachments import locate
+from verilit.store.catalogue import transaction
+from verilit.store.library.files import FAILURES, READ, REMOVED, FileKind, FileLedger, KnownFile, stamp
+from verilit.store.library.writer import PaperTable
+
+_ENTRIES_A_COMMIT = 250
+_HEARTBEAT = 0.5  # seconds between chances to cancel while a PDF is being read
+
+
+class Intake:
+    def __init__(self, catalogue: sqlite3.Connection, outcome: Outcome, on_progress: OnProgress) -> None:
+        self._catalogue = catalogue
+        self._outcome = outcome
+        self._on_progress = on_progress
+        self._ledger = FileLedger(catalogue)
+        self._entries = Entries(catalogue, outcome)
+        self._documents = Documents(catalogue, outcome)
+        self._revive = False  # what the user removed comes back only when it is added again
+        self._macros: dict[str, str] = {}
+
+    def add(self, paths: Sequence[Path]) -> None:
+        self._revive = True
+        folders = [path for path in paths if path.is_dir() and self._is_storable(str(path))]
+        named = {str(path): kind_of(path) for path in paths if path.is_file()}
+        for path in paths:
+            if not (path.is_dir() or path.is_file()):
+                self._complain(str(path), "There is no such file or folder. Check the path.")
+        if not (folders or named):
+            raise VerilitError("\n".join(map(str, self._outcome.problems)) or "Name a file or folder to add.")
+        found = self._search(folders) | named
+        with transaction(self._catalogue):
+            for folder in folders:
+                self._ledger.keep_folder(folder)
+        self._read(found, retry=named)
+
+    def rescan(self) -> None:
+        known = {file.path: file.kind for file in self._ledger.all()}
+        self._read(self._search(folder for folder in self._ledger.folders() if folder.is_dir()) | known, retry=())
+        self._forget_missing()
+
+    def _search(self, folders: Iterable[Path]) -> dict[str, FileKind]:
+        def complain(error: OSError) -> None:
+            self._complain(error.filename, f"It cannot be opened ({error.strerror}). Check its permissions.")
+
+        found: dict[str, FileKind] = {}
+        for folder in folders:
+            before = len(found)
+            for path, kind in files_under(folder, complain):
+                self._on_progress(Progress("Looking for files", len(found)))
+                found[path] = kind
+            if self._revive and len(found) == before == 0:
+                message = "It has no PDF or bibliography yet. `verilit rescan` will look again."
+                self._outcome.problems.append(Problem(str(folder), None, message, "warning"))
+        return found
+
+    def _read(self, found: Mapping[str, FileKind], retry: Iterable[str]) -> None:
+        left_over = {file.path for file in self._ledger.not_read() if file.paper is None}
+        due = self._note({path: kind for path, kind in found.items() if self._is_storable(path)}, set(retry))
+        for file in due:
+            if file.kind != "pdf":
+                self._read_listing(file)
+        pdfs = [file.path for file in due if file.kind == "pdf"]
+        tried = set(left_over)
+        # Entries link to more PDFs, and a PDF that turns out to be another paper frees its copies.
+        while pdfs := list(dict.fromkeys([*pdfs, *(f.path for f in self._ledger.not_read() if f.path not in tried)])):
+            self._read_pdfs(pdfs)
+            tried.update(pdfs)
+            pdfs = []
+
+    def _note(self, found: Mapping[str, FileKind], retry: set[str]) -> list[KnownFile]:
+        """Those that need reading. From here on, receipts own up to them."""
+        due = []
+        with transaction(self._catalogue):
+            for path, kind in found.items():
+                file, now = self._ledger.get(path), stamp(path, kind)
+                if now is None or (file and file.state == REMOVED and not self._revive):
+                    continue
+                if file is None or file.state == REMOVED or file.kind != kind:
+                    self._ledger.keep(file := KnownFile(path, kind))
+                if file.stamp != now or file.state == GapKind.NOT_READ or self._may_give_more(file, retry):
+                    due.append(file)
+                elif file.state in FAILURES and self._revive:
+                    self._complain(path, file.reason or "")
+                else:
+                    self._outcome.unchanged_files += 1
+        return due
+
+    def _may_give_more(self, file: KnownFile, retry: set[str]) -> bool:
+        if file.state in FAILURES:
+            return file.path in retry
+        return self._revive and file.kind != "pdf" and (bool(file.reason) or self._entries.has_removed(file.path))
+
+    def _read_listing(self, file: KnownFile) -> None:
+        file = file._replace(stamp=stamp(file.path, file.kind))
+        task = f"Reading {shorten(tidy(Path(file.path).name), 40)}"
+        self._on_progress(Progress(task, 0))
+        try:
+            listing = read_listing(Path(file.path), file.kind, self._macros)
+        except UnreadableFile as error:
+            self._fail(file, error)
+            return
+        self._outcome.problems += listing.problems
+        entries, lost = list(listing.entries.items()), list[str]()
+        for start in range(0, len(entries), _ENTRIES_A_COMMIT):
+            self._on_progress(Progress(task, start, len(entries)))
+            with transaction(self._catalogue):
+                lost += self._take(file.path, entries[start : start + _ENTRIES_A_COMMIT], listing)
+        with transaction(self._catalogue):
+            lost += self._link(listing.links.get("", ()), None, listing)
+            if lost:
+                message = f"{plural(len(lost), 'linked PDF')} could not be found, such as {shorten(lost[0], 200)}. "
+                remedy = "Add the folder that holds them, and each is joined to its entry."
+                self._outcome.problems.append(Problem(file.path, None, message + remedy, "warning"))
+            has_errors = any(problem.severity == "error" for problem in listing.problems)
+            self._ledger.keep(file._replace(state=READ, reason="incomplete" if lost or has_errors else None))
+
+    def _take(self, origin: str, entries: list[tuple[str, Reference]], listing: Listing) -> list[str]:
+        lost = []
+        for name, reference in entries:
+            if paper := self._entries.take(origin, name, reference, revive=self._revive):
+                lost += self._link(listing.links.get(name, ()), paper, listing)
+        return lost
+
+    def _link(self, links: Iterable[str], paper: int | None, listing: Listing) -> list[str]:
+        """Returns the links that lead nowhere."""
+        located = {link: locate(link, listing.folders) for link in links}
+        for path in located.values():
+            if path and self._is_storable(str(path)):
+                self._documents.link(str(path), paper, revive=self._revive)
+        return [link for link, path in located.items() if path is None]
+
+    def _read_pdfs(self, paths: list[str]) -> None:
+        """They are read ahead, but taken in order, so that keys do not depend on timing."""
+        reading: deque[tuple[KnownFile, Future[PdfContent]]] = deque()
+        with closing(PdfReaders()) as readers:
+            for place, path in enumerate([*paths, None]):
+                self._on_progress(Progress("Reading PDFs", place - len(reading), len(paths)))
+                if path and (file := self._unrecognised(path)):
+                    reading.append((file, readers.start(Path(path))))
+                while len(reading) > (4 * PROCESSES if path else 0):
+                    while not wait([reading[0][1]], _HEARTBEAT).done:
+                        self._on_progress(Progress("Reading PDFs", max(0, place - len(reading)), len(paths)))
+                    self._take_pdf(*reading.popleft())
+                    self._on_progress(Progress("Reading PDFs", max(0, place - len(reading)), len(paths)))
+
+    def _unrecognised(self, path: str) -> KnownFile | None:
+        file = self._ledger.get(path)
+        if file is None or file.kind != "pdf" or (now := stamp(path, "pdf")) is None:
+            return None
+        file = file._replace(stamp=now)
+        try:
+            file = file._replace(digest=content_digest(Path(path)))
+        except UnreadableFile as error:
+            self._fail(file, error)
+            return None
+        with transaction(self._catalogue):
+            return None if self._documents.recognise(self._with_paper(file), revive=self._revive) else file
+
+    def _take_pdf(self, file: KnownFile, reading: Future[PdfContent]) -> None:
+        try:
+            content = reading.result()
+        except UnreadableFile as error:
+            self._fail(file, error)
+            return
+        with transaction(self._catalogue):
+            if not self._documents.recognise(file := self._with_paper(file), revive=self._revive):
+                self._documents.take(file, content)
+
+    def _with_paper(self, file: KnownFile) -> KnownFile:
+        """As it is now: another process, or an earlier file, may have changed whose it is."""
+        known = self._ledger.get(file.path)
+        return file._replace(paper=known.paper if known else None)
+
+    def _fail(self, file: KnownFile, error: UnreadableFile) -> None:
+        """What was read from it before is kept."""
+        is_empty = (file.stamp or "").startswith("0 ")
+        state = GapKind.EMPTY if is_empty else GapKind.SCANNED if isinstance(error, ScannedFile) else GapKind.UNREADABLE
+        with transaction(self._catalogue):
+            self._ledger.keep(self._with_paper(file)._replace(state=state, reason=tidy(error.message), digest=None))
+        self._outcome.problems.append(Problem(file.path, error.line, error.message))
+
+    def _forget_missing(self) -> None:
+        """A paper whose only PDF is gone keeps its text: the disk may just be unplugged."""
+        table = PaperTable(self._catalogue)
+        with transaction(self._catalogue):
+            for file in self._ledger.all():
+                if file.state in (READ, REMOVED) and file.paper is None:
+                    continue
+                paper = table.get(file.paper) if file.paper and stamp(file.path, file.kind) is None else None
+                if paper and paper.document and paper.document.file == file.path:
+                    twins = self._ledger.with_content(paper.document.digest)
+                    if twin := next((t for t in twins if t.paper == paper.id and stamp(t.path, "pdf")), None):
+                        table.move_document(paper.id, twin.path)
+                        self._ledger.forget(file.path)
+                elif stamp(file.path, file.kind) is None:
+                    self._ledger.forget(file.path)
+
+    def _is_storable(self, path: str) -> bool:
+        try:
+            path.encode()
+        except UnicodeEncodeError:
+            self._complain(path, "Its name is not valid Unicode. Rename it.")
+            return False
+        return True
+
+    def _complain(self, path: str, message: str) -> None:
+        self._outcome.problems.append(Problem(path, None, message))
