@@ -12,6 +12,7 @@ Results are the plain dataclasses of `verilit.core`. What the user can mend is r
 from pathlib import Path
 
 from verilit.api.claims import Claims
+from verilit.api.doctor import Doctor
 from verilit.api.fixes import Fixes
 from verilit.api.library import Library
 from verilit.api.preferences import Preferences
@@ -22,7 +23,7 @@ from verilit.core.progress import OnProgress, ignore_progress
 from verilit.settings import default_home
 
 
-class Workspace(Claims, Search, Library, Snapshots, Fixes, Preferences):
+class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Preferences):
     """One home: its settings, library, snapshots and kept replies. Threads may share it."""
 
     @classmethod

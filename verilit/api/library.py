@@ -78,6 +78,13 @@ class Library(References, ModelKeeping):
         with self._catalogue() as catalogue:
             return FileLedger(catalogue).failed()
 
+    def stale_verdicts(self) -> int:
+        """How many papers have not been checked against the present snapshots. `rescan` checks them."""
+        from verilit.library.verification import unchecked_with
+
+        with self._catalogue() as catalogue:
+            return len(unchecked_with(catalogue, self._sources_mark(catalogue)))
+
     def library_gaps(self) -> list[Gap]:
         """Why a search of the library may miss something."""
         with self._reading() as library:
@@ -108,12 +115,17 @@ class Library(References, ModelKeeping):
         online: bool,
         only: set[int] | None = None,
     ) -> None:
-        from verilit.library.verification import check_papers, sources_mark, unchecked_with
+        from verilit.library.verification import check_papers, unchecked_with
 
-        mark = sources_mark(self._shelf(catalogue).all(), self.settings.sources)
+        mark = self._sources_mark(catalogue)
         if ids := [id_ for id_ in unchecked_with(catalogue, mark, online=online) if only is None or id_ in only]:
             with self._sources(catalogue, offline=not online) as sources:
                 check_papers(catalogue, ids, sources, mark, outcome, on_progress, online=online)
+
+    def _sources_mark(self, catalogue: sqlite3.Connection) -> str:
+        from verilit.library.verification import sources_mark
+
+        return sources_mark(self._shelf(catalogue).all(), self.settings.sources)
 
     def _embed(self, catalogue: sqlite3.Connection, outcome: Outcome, on_progress: OnProgress) -> None:
         """Keyword search needs neither the model nor ChromaDB, so their failure is only reported."""

@@ -97,6 +97,7 @@ class Added:
     new: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     unchanged_files: int = 0
+    usable_files: int = 0  # read in this run, or unchanged
     verdicts: dict[Verdict, int] = field(default_factory=dict)  # of the papers that were checked in this run
     problems: list[Problem] = field(default_factory=list)
     counts: LibraryCounts = field(default_factory=LibraryCounts)  # of the whole library, afterwards

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from verilit.inference.manifest import Manifest
@@ -17,6 +18,12 @@ _BUILD_VERSION = 1  # raise it when the graphs change, so that older ones are bu
 def seal(folder: Path, manifest: Manifest) -> None:
     checksums = {path.name: _checksum(path) for path in sorted(folder.iterdir())}
     (folder / _SEAL).write_text(json.dumps({"build": _build_of(manifest), "checksums": checksums}), encoding="utf-8")
+
+
+def unseal(folder: Path) -> None:
+    """Keeps a damaged model from being used, where the folder can be written to."""
+    with suppress(OSError):
+        (folder / _SEAL).unlink()
 
 
 def is_sealed(folder: Path, manifest: Manifest) -> bool:

@@ -39,7 +39,7 @@ class Documents:
         self._ledger.keep(file._replace(paper=id_))
 
     def recognise(self, file: KnownFile, *, revive: bool) -> bool:
-        """Settles a file by its digest, if it was only touched or is a copy of a known one. It then needs no reading."""
+        """Whether its digest settles it without reading: it was only touched, or is a copy of a known file."""
         twins = self._ledger.with_content(file.digest or "")
         if not revive and any(twin.state == REMOVED for twin in twins):
             self._ledger.keep(file._replace(state=REMOVED, paper=None))
@@ -52,6 +52,7 @@ class Documents:
         if paper.document.digest == file.digest and stamp(paper.document.file, "pdf") is None:
             self._ledger.forget(paper.document.file)
             self._table.move_document(paper.id, file.path)
+            self._outcome.read_files += 1
             self._outcome.changed(paper.id)
         else:
             self._outcome.unchanged_files += 1

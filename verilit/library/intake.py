@@ -1,4 +1,4 @@
-"""Reads the user's files into the catalogue. Each is noted first and committed on its own, so a run can stop anywhere."""
+"""Reads the user's files into the catalogue. Each is noted first and committed alone, so a run can stop anywhere."""
 
 import sqlite3
 from collections import deque
@@ -120,6 +120,7 @@ class Intake:
             self._fail(file, error)
             return
         self._outcome.problems += listing.problems
+        self._outcome.read_files += bool(listing.entries or listing.links)
         entries, lost = list(listing.entries.items()), list[str]()
         for start in range(0, len(entries), _ENTRIES_A_COMMIT):
             self._on_progress(Progress(task, start, len(entries)))
@@ -185,6 +186,7 @@ class Intake:
         with transaction(self._catalogue):
             if not self._documents.recognise(file := self._with_paper(file), revive=self._revive):
                 self._documents.take(file, content)
+        self._outcome.read_files += 1
 
     def _with_paper(self, file: KnownFile) -> KnownFile:
         """As it is now: another process, or an earlier file, may have changed whose it is."""

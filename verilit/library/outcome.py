@@ -20,6 +20,7 @@ class Outcome:
     updated: set[int] = field(default_factory=set)
     verdicts: dict[int, Verdict] = field(default_factory=dict)
     unchanged_files: int = 0
+    read_files: int = 0
     problems: list[Problem] = field(default_factory=list)
 
     def created(self, paper: int) -> None:
@@ -34,4 +35,5 @@ class Outcome:
         new, updated = ([keys[id_] for id_ in sorted(ids) if id_ in keys] for ids in (self.new, self.updated))
         counted = Counter(self.verdicts.values())
         verdicts = {verdict: counted[verdict] for verdict in Verdict if counted[verdict]}
-        return Added(new, updated, self.unchanged_files, verdicts, self.problems, library.counts(), library.gaps())
+        files = self.unchanged_files, self.unchanged_files + self.read_files
+        return Added(new, updated, *files, verdicts, self.problems, library.counts(), library.gaps())

@@ -52,7 +52,7 @@ def explaining_storage_errors(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:  # the subclasses are bugs, not damage
             raise
-        raise VerilitError(f"{path} is damaged ({error}). Restore it from a backup, or move it away.") from error
+        raise VerilitError(f"{path} is damaged ({error}). Run `verilit doctor`, which saves what it can.") from error
 
 
 def format_version(connection: sqlite3.Connection) -> int:

@@ -50,6 +50,9 @@ class _Run:
         for source in self._sources.remote:
             self._finish([place for place in self._open if _is_settled(self._judgement(place))])
             self._ask(source)
+        for source in self._sources.last_resort:
+            self._finish([place for place in self._open if not _is_unknown(self._judgement(place))])
+            self._ask(source)
         self._finish(list(self._open))
         return list(with_duplicates_marked([self._final[place] for place in sorted(self._final)]))
 
@@ -126,6 +129,10 @@ def _is_settled(result: CheckedReference) -> bool:
     is_confirmed_at_second_hand = result.match is not None and result.match == result.published_version
     has_open_identifier = bool({"doi", "arxiv_id"} & set(result.not_compared))
     return result.verdict is Verdict.VERIFIED and not (has_open_identifier or is_confirmed_at_second_hand)
+
+
+def _is_unknown(result: CheckedReference) -> bool:
+    return result.verdict is Verdict.UNCHECKED and result.match is None
 
 
 def _needs_retraction_check(result: CheckedReference, source: str) -> bool:

@@ -10,7 +10,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlsplit
@@ -21,12 +21,13 @@ from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, Progress, ignore_progress
 from verilit.core.text import shorten, tidy
 from verilit.store.catalogue import CATALOGUE_FILE, open_catalogue
-from verilit.store.library.vectors import AMONG, PARTS, Part, VectorState, listed, unpack, vector_state
+from verilit.store.library.vectors import AMONG, PARTS, Part, VectorState, listed, pack, unpack, vector_state
 
 if TYPE_CHECKING:
     from verilit.store.library.vectors import Floats
 
 _BATCH = 1000
+_PROBED = 50
 _READERS_WAIT = 2.0  # seconds; after that a scan of the catalogue is the quicker way
 _CONFIGURATION = {"hnsw": {"space": "cosine", "ef_search": 200}}
 
@@ -56,9 +57,9 @@ class VectorIndex:
         self._state: VectorState | None = None  # what the open collections are level with
         self._token = ""
 
-    def nearest(self, part: Part, vector: "Floats", limit: int) -> list[str]:
+    def nearest(self, part: Part, vector: "Floats", limit: int, wait: float = _READERS_WAIT) -> list[str]:
         """The labels of about the nearest vectors."""
-        with self._turn(_READERS_WAIT):
+        with self._turn(wait):
             self._level(ignore_progress)
             with self._explaining():
                 found = self._collections[part].query(query_embeddings=[vector], n_results=limit, include=[])
@@ -68,8 +69,32 @@ class VectorIndex:
         with self._turn(-1):
             if afresh:
                 self._discard()
-            if self._server or self._read_seal().get("state") != list(self._wanted()):
+            wanted = self._wanted()
+            if wanted.embedder and (self._server or self._read_seal().get("state") != list(wanted)):
                 self._level(on_progress)
+
+    def damage(self) -> str | None:
+        """Why the index cannot be trusted. An index that merely lags is brought level, and asked for known vectors."""
+        with closing(open_catalogue(self._home / CATALOGUE_FILE)) as catalogue:
+            query = "SELECT vector FROM {}_vectors ORDER BY label LIMIT 1"
+            known = {
+                part: unpack(row)[0] for part in PARTS if (row := catalogue.execute(query.format(part)).fetchone())
+            }
+            if known and not self._server:
+                with self._lock(-1):
+                    if not self._folder.exists():
+                        return f"{self._folder} was missing"
+                    if self._read_seal().get("files") != self._files():
+                        return "its files were changed, or a write to them was cut short"
+            try:
+                for part, vector in known.items():
+                    query = f"SELECT 1 FROM {part}_vectors WHERE vector = ? AND label {AMONG}"
+                    labels = self.nearest(part, vector, _PROBED, wait=-1)
+                    if not catalogue.execute(query, (pack(vector), listed(labels))).fetchone():
+                        return f"it did not find a {part} that it should hold"
+            except IndexUnavailable as error:
+                return str(error)
+        return None
 
     def _wanted(self) -> VectorState:
         with closing(open_catalogue(self._home / CATALOGUE_FILE)) as catalogue:
@@ -77,17 +102,18 @@ class VectorIndex:
 
     @contextmanager
     def _turn(self, wait: float) -> Iterator[None]:
+        with self._lock(wait), nullcontext() if self._server else self._sealed():
+            yield
+
+    @contextmanager
+    def _lock(self, wait: float) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
         if not self._threads.acquire(timeout=wait):
             raise IndexUnavailable("ChromaDB's index is being updated")
         try:
             with FileLock(self._home / "chroma.lock", timeout=wait):
-                if self._server:
-                    yield
-                else:
-                    with self._sealed():
-                        yield
+                yield
         except Timeout:
             raise IndexUnavailable("another verilit is updating ChromaDB's index") from None
         except OSError as error:

@@ -17,6 +17,8 @@ from verilit.store.library.identity import candidates, marks
 from verilit.store.work_codec import decode_work, encode_work
 
 _NOT_CHECKED = "It has not been checked yet."
+_FILE_PAPER = "INSERT OR REPLACE INTO paper_words (rowid, title, abstract, keywords) VALUES (?, ?, ?, ?)"
+_FILE_PASSAGE = "INSERT INTO passage_words (rowid, text) VALUES (?, ?)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,12 @@ class PaperTable:
         [(length,)] = self._connection.execute("SELECT total(length(text)) FROM passages WHERE paper = ?", (id_,))
         return int(length)
 
+    def cites_on_first_page(self, document: Document) -> bool:
+        """Whether its reference list starts there, so that a venue on that page may be another work's."""
+        query = """SELECT 1 FROM cited_works WHERE page = 1
+            AND paper IN (SELECT paper FROM files WHERE path = ?)"""
+        return self._connection.execute(query, (document.file,)).fetchone() is not None
+
     def like(self, work: Work) -> list[StoredPaper]:
         """Those that share an identifier or the start of a title with it."""
         return list(filter(None, map(self.get, candidates(self._connection, work))))
@@ -104,17 +112,20 @@ class PaperTable:
             "UPDATE papers SET key = ?, text = ?, abbreviations = ?, work = ?, entry = ?, record = ? WHERE id = ?",
             (paper.key, text, orjson.dumps(abbreviations), *works, paper.id),
         )
-        titles = " ".join(filter(None, (work.title, *work.other_titles)))
-        filed = fold(titles), fold(work.abstract or ""), fold(" ".join(work.keywords))
+        filed = _words(work)
         if filed != execute("SELECT * FROM paper_words WHERE rowid = ?", (paper.id,)).fetchone():
-            execute(
-                "INSERT OR REPLACE INTO paper_words (rowid, title, abstract, keywords) VALUES (?, ?, ?, ?)",
-                (paper.id, *filed),
-            )
+            execute(_FILE_PAPER, (paper.id, *filed))
             execute("DELETE FROM paper_vectors WHERE owner = ?", (paper.id,))
         execute("DELETE FROM paper_marks WHERE paper = ?", (paper.id,))
         every_mark = marks(work) | (marks(paper.document.work) if paper.document else set())
         self._connection.executemany("INSERT INTO paper_marks VALUES (?, ?)", ((m, paper.id) for m in every_mark))
+
+    def file_all_words(self) -> None:
+        """Fills empty keyword indexes."""
+        execute, execute_many = self._connection.execute, self._connection.executemany
+        papers, passages = execute("SELECT id, work FROM papers"), execute("SELECT id, text FROM passages")
+        execute_many(_FILE_PAPER, ((id_, *_words(decode_work(work))) for id_, work in papers))
+        execute_many(_FILE_PASSAGE, ((id_, fold(text)) for id_, text in passages))
 
     def set_verdict(self, id_: int, verdict: Verdict, reason: str, checked_with: str | None) -> None:
         query = "UPDATE papers SET verdict = ?, reason = ?, checked_with = ? WHERE id = ?"
@@ -155,7 +166,7 @@ class PaperTable:
             place = passage.position, passage.page, orjson.dumps(passage.page_breaks), passage.heading
             query = "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
             id_ = self._connection.execute(query, (paper.id, *place, passage.text)).lastrowid
-            self._connection.execute("INSERT INTO passage_words (rowid, text) VALUES (?, ?)", (id_, fold(passage.text)))
+            self._connection.execute(_FILE_PASSAGE, (id_, fold(passage.text)))
 
     def detach(self, paper: StoredPaper) -> None:
         self._connection.execute("DELETE FROM documents WHERE paper = ?", (paper.id,))
@@ -186,3 +197,8 @@ class PaperTable:
         for (id_,) in self._connection.execute(query, {"origin": origin}).fetchall():
             self.delete(id_)
         self._connection.execute("DELETE FROM entries WHERE origin = ?", (origin,))
+
+
+def _words(work: Work) -> tuple[str, str, str]:
+    titles = " ".join(filter(None, (work.title, *work.other_titles)))
+    return fold(titles), fold(work.abstract or ""), fold(" ".join(work.keywords))

@@ -43,6 +43,12 @@ class SnapshotIndex:
     def close(self) -> None:
         self._connection.close()
 
+    def check(self) -> None:
+        """Reads every page."""
+        [(verdict,)] = self._connection.execute("PRAGMA quick_check(1)")
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+
     def filed_under(self, key: int, limit: int) -> list[int]:
         rows = self._connection.execute("SELECT record FROM keys WHERE key = ? LIMIT ?", (key, limit))
         return [record for (record,) in rows]

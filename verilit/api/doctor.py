@@ -1,0 +1,161 @@
+"""Examining the installation, and rebuilding what can be rebuilt."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+
+from verilit.api.library import Library
+from verilit.core.doctor import Diagnosis, Finding, Health
+from verilit.core.errors import VerilitError
+from verilit.core.library import Gap, GapKind
+from verilit.core.progress import OnProgress, Progress, ignore_progress
+from verilit.core.text import plural
+from verilit.settings import models_folder
+from verilit.store.catalogue import CATALOGUE_FILE, explaining_storage_errors
+
+_Findings = Iterator[tuple[Health, str]]
+
+_TRIAL_BYTES = 2**20
+_LITTLE_ROOM = 500e6
+_REPAIRABLE = "`verilit doctor` rebuilds it."
+
+
+class Doctor(Library):
+    def doctor(self, *, repair: bool = True, on_progress: OnProgress = ignore_progress) -> Diagnosis:
+        """Examines the home and the models. It downloads nothing, and never touches the user's own files."""
+        diagnosis = Diagnosis(str(self.home))
+        in_catalogue = {
+            "snapshots": self._examine_snapshots,
+            "library": self._examine_library,
+            "vectors": self._examine_vectors,
+        }
+        examinations = {
+            "models": self._examine_models,
+            "home": self._examine_home,
+            "catalogue": self._examine_catalogue,
+        }
+        for done, (part, examine) in enumerate((examinations | in_catalogue).items()):
+            on_progress(Progress(f"Examining the {part}", done, len(examinations) + len(in_catalogue)))
+            try:
+                diagnosis.findings += (Finding(part, *finding) for finding in examine(repair, on_progress))
+            except VerilitError as error:
+                diagnosis.findings.append(Finding(part, Health.PROBLEM, str(error)))
+            if diagnosis.findings[-1].health is Health.PROBLEM:
+                if part == "catalogue":
+                    break
+                repair = repair and part != "home"
+        return diagnosis
+
+    def _examine_models(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        from verilit.inference.layout import is_intact, unseal
+        from verilit.inference.manifest import find_manifest
+
+        whole, absent = [], []
+        for model in self.models():
+            folder = models_folder() / model.name
+            if is_intact(folder, find_manifest(model.name)):
+                whole.append(model.name)
+            elif folder.exists():
+                if repair:  # damaged weights would still run, and give wrong answers
+                    unseal(folder)
+                    vars(self).pop("_models", None)
+                yield Health.PROBLEM, f"{folder} is damaged or out of date. Run `verilit models get {model.name}`."
+            elif model.in_use:
+                absent.append(model.name)
+        if absent:
+            yield Health.WARNING, f"Not installed: {', '.join(absent)}. Run `verilit models get`."
+        if whole:
+            yield Health.OK, f"Whole: {', '.join(whole)}."
+
+    def _examine_home(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        with explaining_storage_errors(self.home):
+            self.home.mkdir(parents=True, exist_ok=True)
+            with TemporaryFile(dir=self.home) as trial:
+                trial.write(os.urandom(_TRIAL_BYTES))
+                trial.flush()
+                os.fsync(trial.fileno())
+            free = shutil.disk_usage(self.home).free
+        if locked := [path for path in self.home.iterdir() if not os.access(path, os.W_OK)]:
+            yield Health.PROBLEM, f"{locked[0]} is read-only. Give yourself permission to write to it."
+        elif free < _LITTLE_ROOM:
+            yield Health.WARNING, f"The disk that holds {self.home} has only {free / 1e6:,.0f} MB free."
+        else:
+            yield Health.OK, f"{self.home} is writable, with {free / 1e9:,.1f} GB free."
+
+    def _examine_catalogue(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        from verilit.library.intake import Intake
+        from verilit.library.outcome import Outcome
+        from verilit.store.salvage import find_damage, salvage
+
+        path = self.home / CATALOGUE_FILE
+        if (damage := find_damage(path)) is None:
+            with self._catalogue():
+                yield Health.OK, "It passes SQLite's integrity check."
+            return
+        cause = f"{path} is damaged ({damage})."
+        if not repair:
+            raise VerilitError(f"{cause} {_REPAIRABLE}")
+        with explaining_storage_errors(path):
+            salvaged = salvage(path)
+        if salvaged is None:
+            raise VerilitError(f"{cause} Restore it from a backup, or move it away and add your files again.")
+        yield Health.REPAIRED, f"It was damaged ({damage}), and is rebuilt. The old one is kept as {salvaged.original}."
+        if salvaged.lost:
+            reread = " The papers were read again from their files." * salvaged.needs_rereading
+            with self._catalogue() as catalogue:
+                Intake(catalogue, Outcome(), on_progress).rescan()
+            yield Health.WARNING, f"Part of these tables could not be saved: {', '.join(salvaged.lost)}.{reread}"
+
+    def _examine_snapshots(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        from verilit.sources.snapshots.mending import index_damage, rebuild_index
+
+        with self._catalogue() as catalogue:
+            shelf = self._shelf(catalogue)
+            damaged = {each: damage for each in shelf.all() if (damage := index_damage(shelf, each))}
+            for snapshot, damage in damaged.items():
+                cause = f"The index of `{snapshot.name}` could not be read ({damage})."
+                if repair and rebuild_index(shelf, snapshot, on_progress):
+                    yield Health.REPAIRED, f"{cause} It is rebuilt from {snapshot.origin}."
+                elif repair:
+                    remedy = "Fetch or add the snapshot again, or remove it"
+                    yield Health.PROBLEM, f"{cause} {snapshot.origin} no longer holds its records. {remedy}."
+                else:
+                    yield Health.PROBLEM, f"{cause} `verilit doctor` rebuilds it if {snapshot.origin} is still there."
+            if not damaged:
+                yield Health.OK, f"{len(shelf.all()) or 'None'} installed, and none damaged."
+
+    def _examine_library(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        from verilit.library.relocation import relocate
+
+        if repair and (missing := _missing(self.library_gaps())):
+            with self._catalogue() as catalogue:
+                relocate(catalogue, missing)
+            if found := len(missing) - len(_missing(self.library_gaps())):
+                yield Health.REPAIRED, f"{plural(found, 'moved PDF')} found again."
+        yield Health.OK, f"It holds {self.library_counts()}."
+        for gap in self.library_gaps():
+            if gap.kind not in (GapKind.NO_MODELS, GapKind.NO_TEXT):
+                yield Health.WARNING, f"{gap.message[0].upper()}{gap.message[1:]}."
+        if stale := self.stale_verdicts():
+            yield (
+                Health.WARNING,
+                f"{plural(stale, 'paper')} not checked with the present sources; run `verilit rescan`.",
+            )
+
+    def _examine_vectors(self, repair: bool, on_progress: OnProgress) -> _Findings:
+        if (index := self._index()) is None:
+            yield Health.WARNING, "The Chroma server in `chroma_url` is not used offline; stored vectors are scanned."
+        elif (damage := index.damage()) is None:
+            if repair:
+                index.update(on_progress)
+            yield Health.OK, "ChromaDB's index is in order."
+        elif repair:
+            index.update(on_progress, afresh=True)
+            yield Health.REPAIRED, f"ChromaDB's index is rebuilt from the catalogue, since {damage}."
+        else:
+            yield Health.PROBLEM, f"ChromaDB's index cannot be used, since {damage}. {_REPAIRABLE}"
+
+
+def _missing(gaps: list[Gap]) -> list[str]:
+    return [file for gap in gaps if gap.kind is GapKind.MISSING for file in gap.files]
