@@ -9,6 +9,7 @@
 Results are the plain dataclasses of `verilit.core`. What the user can mend is raised as `VerilitError`.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from verilit.api.claims import Claims
@@ -19,6 +20,7 @@ from verilit.api.preferences import Preferences
 from verilit.api.search import Search
 from verilit.api.snapshots import Snapshots
 from verilit.bundled import bundled_folder
+from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, ignore_progress
 from verilit.settings import default_home
 
@@ -27,11 +29,18 @@ class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Preferences):
     """One home: its settings, library, snapshots and kept replies. Threads may share it."""
 
     @classmethod
-    def demo(cls, on_progress: OnProgress = ignore_progress) -> tuple["Workspace", Path]:
-        """The bundled sample in a home of its own, which asks no service, and the path of its draft."""
+    def demo(cls, on_progress: OnProgress = ignore_progress, *, offline: bool = False) -> tuple["Workspace", Path]:
+        """The bundled sample in a home of its own, which asks no service, and the path of its draft.
+
+        It tries to fetch the models unless `offline` or the user's settings forbid that. Without them,
+        `check_claims` says that it was skipped.
+        """
+        with suppress(VerilitError):
+            cls(offline=offline).get_models(on_progress=on_progress)
         workspace = cls(default_home() / "demo", offline=True)
         sample = bundled_folder("library")
         workspace.add_snapshot(sample / "landmark-papers.bib", name="landmark-papers", on_progress=on_progress)
         workspace.add_snapshot(sample / "invented-journal.bib", name="invented-journal", complete=True)
         workspace.add_snapshot(sample / "retractions.csv", name="retractions")
+        workspace.add(sample / "cited", on_progress=on_progress)
         return workspace, sample / "draft.md"

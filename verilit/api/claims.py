@@ -1,33 +1,65 @@
 """Checking claims."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
 
 from verilit.api.home import AnyPath
 from verilit.api.library import Library
-from verilit.core.claims import CheckedClaim, ClaimReview, Preparation, Weighing
+from verilit.api.snapshots import Snapshots
+from verilit.core.claims import CheckedClaim, ClaimReview, Preparation, Reading, Weighing
 from verilit.core.draft import Draft
 from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, ignore_progress
+from verilit.core.receipt import Outcome
+from verilit.core.snapshot import RETRACTION_LIST
+from verilit.core.text import tidy
 from verilit.core.verdicts import Review
 
+if TYPE_CHECKING:
+    from verilit.claims.checker import ClaimChecker
+    from verilit.claims.cited import CitedText
 
-class Claims(Library):
+_NO_MODELS = "The models that judge claims are not installed. Run `verilit models get` once, while online."
+_RETRACTIONS = "retraction-watch"
+
+
+class Claims(Library, Snapshots):
     def check_claims(
         self,
         review: Review,
         *,
+        sources: Sequence[str] = (),
         on_progress: OnProgress = ignore_progress,
         on_claim: Callable[[int, CheckedClaim], None] | None = None,
     ) -> ClaimReview:
         """Judges each citation of a checked draft against the work that it cites.
 
-        `on_claim` hears of each verdict, with the citation's place in `review.citations`, as soon as it is final.
+        `sources` names the only services to ask for missing abstracts. `on_claim` hears of each verdict, with the
+        citation's place in `review.citations`, as soon as it is final. Without the models, `skipped` says so.
         """
-        return ClaimReview(skipped="Claim checking is not built yet.")
+        from verilit.claims.cited import cited_works
+        from verilit.claims.draft import check_draft
+
+        if not review.citations:
+            return ClaimReview(skipped="No sentence cites a work here. Claims are checked in a draft, not in a list.")
+        texts = self._cited_texts(review, sources, on_progress)
+        if not self._can_judge():
+            return ClaimReview(works=cited_works(texts.values(), Counter()), skipped=_NO_MODELS)
+        with self._claim_checker() as checker:
+            return check_draft(review.citations, texts, checker, on_progress, on_claim)
 
     def weigh(self, sentence: str, *, on_progress: OnProgress = ignore_progress) -> Weighing:
         """Weighs one sentence against the whole library."""
-        raise VerilitError("Claim checking is not built yet.")
+        from verilit.claims.weighing import weigh
+
+        if not any(map(str.isalpha, sentence)):
+            raise VerilitError("Give a sentence to weigh, such as “Exercise lowers blood pressure”.")
+        with self._claim_checker() as checker:
+            return weigh(tidy(sentence), checker, on_progress)
 
     def prepare(
         self,
@@ -36,5 +68,81 @@ class Claims(Library):
         bibliographies: Sequence[AnyPath] = (),
         on_progress: OnProgress = ignore_progress,
     ) -> Preparation:
-        """While online, fetches all that checking this draft offline will need."""
-        raise VerilitError("Claim checking is not built yet.")
+        """While online, fetches a draft's records, abstracts and retraction data, and the models.
+
+        What fails is listed in `failures` and stops nothing else. The result is what an offline check will find.
+        """
+        from verilit.claims.cited import cited_works
+        from verilit.claims.draft import count_findings
+
+        if self.settings.offline:
+            raise VerilitError("Preparing needs the network, and verilit is set to be offline.")
+        if not isinstance(draft, Draft):
+            draft = self.read(draft, bibliographies=bibliographies)
+        if not draft.references:
+            raise VerilitError("\n".join(map(str, draft.problems)) or f"No references were found in {draft.file}.")
+        online = self.check(draft, on_progress=on_progress)
+        self._cited_texts(online, (), on_progress)
+        failures = list(_unanswered(online))
+        if self._lacks_retractions(online):
+            with _noting(failures):
+                self.get_snapshot(_RETRACTIONS, on_progress=on_progress)
+        with _noting(failures):
+            self.get_models(on_progress=on_progress)
+            self.rescan(on_progress)
+        offline = type(self)(self.home, settings=replace(self.settings, offline=True))
+        review = offline.check(draft, on_progress=on_progress)
+        texts = offline._cited_texts(review, (), on_progress)
+        works = cited_works(texts.values(), count_findings(review.citations, texts))
+        return Preparation(review, tuple(works), self._can_judge(), tuple(failures))
+
+    @contextmanager
+    def _claim_checker(self) -> Iterator["ClaimChecker"]:
+        """For any job that must know whether held papers bear a sentence out: see `ClaimChecker.judge`."""
+        from verilit.claims.checker import ClaimChecker
+        from verilit.store.judgements import JudgementStore
+
+        if not self._can_judge():
+            raise VerilitError(_NO_MODELS)
+        with self._catalogue() as catalogue, self._reading() as library:
+            store = JudgementStore(catalogue)
+            yield ClaimChecker(library, self._models, store)
+            store.forget_unused()
+
+    def _can_judge(self) -> bool:
+        installed = all(model.installed for role in ("reranker", "entailment") for model in self.models(role))
+        if installed and not (self._models.reranker and self._models.entailment):
+            del self._models  # another process has installed them since
+        return installed
+
+    def _cited_texts(self, review: Review, sources: Sequence[str], on_progress: OnProgress) -> dict[str, "CitedText"]:
+        from verilit.claims.abstracts import fetch_abstracts
+        from verilit.claims.cited import cited_texts
+
+        with self._reading() as library:
+            texts = cited_texts(review, library)
+        unread = {text.result.reference.key: text.result for text in texts.values() if text.read is Reading.NOTHING}
+        with self._catalogue() as catalogue, self._sources(catalogue, sources) as opened:
+            fetched = fetch_abstracts(list(unread.values()), opened.remote, on_progress)
+        return {key: text.with_record(fetched.get(text.result.reference.key)) for key, text in texts.items()}
+
+    def _lacks_retractions(self, review: Review) -> bool:
+        """The services have told of the works that they hold. The list is for the others."""
+        ages = [(date.today() - each.as_of).days for each in self.snapshots() if each.format == RETRACTION_LIST]
+        is_fresh = any(age < self.settings.services.keep_replies_days for age in ages)
+        is_needed = any(not result.by_hand and not result.retraction_checked for result in review.references)
+        return is_needed and not is_fresh
+
+
+@contextmanager
+def _noting(failures: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except VerilitError as error:
+        failures.append(str(error))
+
+
+def _unanswered(review: Review) -> Iterator[str]:
+    receipts = (receipt for result in review.references for receipt in result.receipts)
+    failed = {receipt.source: receipt.gaps for receipt in receipts if receipt.outcome is Outcome.UNAVAILABLE}
+    return (f"{gaps[-1].rstrip('.')}." if gaps else f"{source} did not answer." for source, gaps in failed.items())

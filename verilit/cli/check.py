@@ -18,6 +18,7 @@ from verilit.cli.common import (
 )
 
 if TYPE_CHECKING:
+    from verilit.core.claims import ClaimReview
     from verilit.core.verdicts import Review
 
 
@@ -29,21 +30,30 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--bib", metavar="FILE", type=Path, action="append", default=[], help="the draft's bibliography"
     )
+    parser.add_argument(
+        "--claims", action="store_true", help="also check that each cited paper says what it is cited for"
+    )
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a reference is unchecked, too")
     parser.add_argument("--sources", metavar="NAME,…", default="", help="ask only these snapshots and services")
     parser.add_argument("-v", "--verbose", action="store_true", help="show every reference with its receipts")
     parser.set_defaults(run=_run)
 
 
-def print_review(review: "Review", *, as_json: bool, verbose: bool = False) -> None:
+def print_review(
+    review: "Review", claims: "ClaimReview | None" = None, *, as_json: bool, verbose: bool = False
+) -> None:
     if as_json:
         from verilit.reports.as_json import review_json
+        from verilit.reports.claims_json import claims_json
 
-        print_json(review_json(review))
+        print_json(review_json(review) | (claims_json(claims) if claims else {}))
     else:
+        from verilit.reports.claims_terminal import claims_report
         from verilit.reports.terminal import review_report
 
         print_report(review_report(review, verbose=verbose))
+        if claims:
+            print_report(claims_report(claims, verbose=verbose))
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -57,9 +67,13 @@ def _run(arguments: argparse.Namespace) -> int:
     sources = [name.strip() for name in arguments.sources.split(",") if name.strip()]
     with showing_progress() as on_progress:
         review = workspace.check(draft, sources=sources, on_progress=on_progress)
+        claims = workspace.check_claims(review, sources=sources, on_progress=on_progress) if arguments.claims else None
     if review.references or arguments.json:
-        print_review(review, as_json=arguments.json, verbose=arguments.verbose)
+        print_review(review, claims, as_json=arguments.json, verbose=arguments.verbose)
     if not review.references:
         say("\n".join(f"verilit: {problem}" for problem in review.problems))
         return UNUSABLE
-    return FINDINGS if review.has_findings(strict=arguments.strict) else DONE
+    if claims and claims.skipped and review.citations:  # a script must not take unchecked claims for sound ones
+        say(f"verilit: {claims.skipped}")
+        return UNUSABLE
+    return FINDINGS if review.has_findings(strict=arguments.strict) or (claims and claims.has_findings()) else DONE

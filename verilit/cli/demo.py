@@ -11,6 +11,12 @@ def register(commands: Commands) -> None:
     parser = add_command(
         commands, "demo", "review a bundled sample draft, in a home of its own", offline=True, json=True
     )
+    parser.add_argument(
+        "--claims",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="check the draft's claims too, which downloads the models once (about 760 MB)",
+    )
     parser.set_defaults(run=_run)
 
 
@@ -18,11 +24,14 @@ def _run(arguments: argparse.Namespace) -> int:
     from verilit.workspace import Workspace
 
     with showing_progress() as on_progress:
-        workspace, draft = Workspace.demo(on_progress=on_progress)
+        workspace, draft = Workspace.demo(on_progress=on_progress, offline=arguments.offline or not arguments.claims)
     if sys.stdin.isatty() and sys.stdout.isatty() and not arguments.json:
         from verilit.tui.app import VerilitApp
 
         VerilitApp(workspace, draft).run()
     else:
-        print_review(workspace.check(draft), as_json=arguments.json)
+        review = workspace.check(draft)
+        with showing_progress() as on_progress:
+            claims = workspace.check_claims(review, on_progress=on_progress) if arguments.claims else None
+        print_review(review, claims, as_json=arguments.json)
     return DONE  # the sample's faults are there to be found

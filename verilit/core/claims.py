@@ -103,6 +103,12 @@ class CitedWork:
     read: Reading
     open_claims: int  # findings cited to it that its full text could settle
 
+    @property
+    def doi(self) -> str | None:
+        """Only one that an authority confirms."""
+        match = self.reference.match
+        return match.work.doi if match and self.reference.verdict is Verdict.VERIFIED else None
+
 
 @dataclass(slots=True)
 class ClaimReview:

@@ -1,0 +1,43 @@
+"""Notices that a paper is itself citing another for a point, and finds out which."""
+
+import re
+from collections.abc import Sequence
+
+from verilit.claims.source import Sentence
+from verilit.core.describe import describe_work
+from verilit.core.draft import Reference
+from verilit.core.text import shorten, tidy
+from verilit.readers.printed.markers import Paragraph, link_citations
+
+_NAME = r"[A-Z][^\W\d_]+(?:-\w+)?(?: et al\.?| (?:and|&) [A-Z][^\W\d_]+)?"
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_MONTH = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b"
+_AUTHOR_YEAR = re.compile(
+    rf"(?<=[(;] )(?!{_MONTH}){_NAME},? {_YEAR}(?=[;)])|(?<=\()(?!{_MONTH}){_NAME},? {_YEAR}(?=[;)])|{_NAME} \({_YEAR}\)"
+)
+_OWN = re.compile(
+    r"\b(?:[Ww]e|[Oo]ur|[Hh]ere|(?:[Tt]his|present|current) (?:study|paper|work|trial|review|analysis)|"
+    r"[Tt]h(?:ese|is) (?:results?|findings?|data)|consistent with|in (?:line|agreement) with|similar to|"
+    r"Fig(?:ure)?s?|Table)\b"
+    r"|\b[Pp] ?[<=]"
+)
+
+
+def cited_for(sentence: Sentence, references: Sequence[Reference]) -> tuple[str, ...]:
+    """The works that a sentence credits its point to. Empty if the point is the paper's own."""
+    if _OWN.search(sentence.text):
+        return ()
+    citations, _ = link_citations([Paragraph(sentence.text)], references, "") if references else ([], [])
+    keys = {citation.key for citation in citations} or _numbered(sentence.text)
+    listed = [reference for reference in references if reference.key in keys]
+    if listed:
+        return tuple(describe_work(each.work) if each.work.title else shorten(tidy(each.raw), 250) for each in listed)
+    return tuple(_AUTHOR_YEAR.findall(sentence.text))
+
+
+def _numbered(text: str) -> set[str]:
+    """Raised or bare numbers that close a sentence. The reader trusts these only when it sees a whole paper."""
+    plain = text.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"))
+    closing = re.search(r"(?:[a-z]{3}[.,]?|[a-z] \()(\d{1,3}(?:[,–-] ?\d{1,3}){0,9})\)?\.?$", plain)
+    is_a_name = closing and closing[0][3:4].isdigit() and plain == text  # "cyclin1."
+    return set(re.findall(r"\d+", closing[1])) if closing and not is_a_name else set()

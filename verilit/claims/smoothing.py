@@ -1,0 +1,91 @@
+"""Rates how far a claim flattens the evidence, from 1 (faithful) to 5 (misstates where it leans)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verilit.claims.clauses import Clause
+from verilit.claims.dropped import CONSENSUS, MATTERS, TOO_FIRM
+from verilit.claims.rewording import qualified
+from verilit.core.claims import Aspect, CheckedClaim, ClaimVerdict, Dropped, Side
+from verilit.core.text import plural
+from verilit.core.verdicts import Verdict
+
+FAITHFUL, CONFLICTS, MISSTATES = 1, 4, 5
+
+_CONTESTED = (
+    "disput",
+    "mixed",
+    "conflict",
+    "inconsistent",
+    "controvers",
+    "debat",
+    "some studies",
+    "not all",
+    "disagree",
+)
+
+
+def smoothed(claim: CheckedClaim, clause: Clause, others: Sequence[CheckedClaim]) -> CheckedClaim:
+    """The claim with its level and with what other works say. `others` are their verdicts on the same clause."""
+    # A retracted paper is shown, but is no evidence.
+    weighed = [other for other in others if other.evidence and other.evidence[0].verdict is not Verdict.RETRACTED]
+    own, support, against = _side(claim), _on(Side.FOR, weighed), _on(Side.AGAINST, weighed)
+    limited = _on(Side.CONDITIONAL, weighed)
+    elsewhere = tuple(other.evidence[0] for other in others if _side(other) is not Side.RELATED)
+    if own is Side.RELATED and not (support or against or limited):
+        return replace(claim, elsewhere=elsewhere)
+    in_favour = len(support) + len(limited) + (own in (Side.FOR, Side.CONDITIONAL))
+    found = [*claim.dropped, *_conflicts(claim, clause, in_favour, against), *_limits(claim, support, limited)]
+    if (consensus := CONSENSUS.search(clause.wording)) and not against and in_favour in (1, 2):
+        text = f"The sentence says “{consensus[0]}”; the library has {plural(in_favour, 'paper')} for it."
+        found.append(Dropped(Aspect.CONSENSUS, text, TOO_FIRM, consensus[0]))
+    dropped = tuple(sorted(found, key=lambda each: -each.level))
+    level = dropped[0].level if dropped else FAITHFUL
+    rewording = claim.rewording
+    if against and in_favour and level >= MATTERS and own is not Side.AGAINST:
+        rewording = qualified(rewording or clause.statement, outweighed=len(against) > in_favour)
+    elif not rewording and level >= MATTERS and own is not Side.AGAINST:
+        rewording = next((other.rewording for other in limited if other.rewording), None)
+    return replace(claim, smoothing=level, elsewhere=elsewhere, dropped=dropped, rewording=rewording)
+
+
+def _side(claim: CheckedClaim) -> Side:
+    return claim.evidence[0].side if claim.evidence else Side.RELATED
+
+
+def _on(side: Side, claims: Sequence[CheckedClaim]) -> list[CheckedClaim]:
+    return [claim for claim in claims if _side(claim) is side]
+
+
+def _conflicts(claim: CheckedClaim, clause: Clause, in_favour: int, against: list[CheckedClaim]) -> Iterator[Dropped]:
+    is_contradicted = claim.verdict is ClaimVerdict.CONTRADICTED
+    opposed = len(against) + is_contradicted
+    leans_against = opposed >= 2 and opposed > in_favour
+    if is_contradicted:
+        yield Dropped(claim.evidence[0].aspect, claim.reason, CONFLICTS)
+    if not against:
+        return
+    tally = f"{plural(opposed, 'paper')} against it and {in_favour} for it"
+    if consensus := CONSENSUS.search(clause.wording):
+        text = f"The sentence says “{consensus[0]}”; the library has {tally}."
+        yield Dropped(Aspect.CONSENSUS, text, MISSTATES if leans_against else CONFLICTS, consensus[0])
+    elif not is_contradicted and any(cue in claim.sentence.lower() for cue in _CONTESTED):
+        return  # the sentence itself says that the evidence is divided
+    elif leans_against:
+        yield Dropped(Aspect.FINDING, f"The library leans the other way: {tally}.", MISSTATES)
+    else:
+        level = MATTERS if in_favour else CONFLICTS
+        yield Dropped(
+            Aspect.FINDING, f"The sentence leaves out a result to the contrary: the library has {tally}.", level
+        )
+
+
+def _limits(claim: CheckedClaim, support: list[CheckedClaim], limited: list[CheckedClaim]) -> Iterator[Dropped]:
+    """What other works add. Their hedges matter only where no work is firmer; their conditions always do."""
+    named = {dropped.aspect for dropped in claim.dropped}
+    has_firm_ground = bool(support) or _side(claim) is Side.FOR
+    for other in limited:
+        limit = other.dropped[0]
+        if limit.aspect not in named and (limit.aspect is Aspect.CONDITION or not has_firm_ground):
+            named.add(limit.aspect)
+            yield replace(limit, text=f"In {other.key}: {limit.text}")

@@ -1,0 +1,84 @@
+"""The words of a claim that carry its content, and how much of them a passage has."""
+
+import re
+from collections.abc import Set
+from functools import lru_cache
+
+from verilit.core.text import words
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+FUNCTION_WORDS = word_set(
+    "a about above across after against al all also although among an and any are as at be because been before being "
+    "between both but by can cannot could did do does due during e each eg either et etc for from further g had has "
+    "have having here how however i ie if in including into is it its itself least many may might more moreover most "
+    "much must no nor not of on only or other others our out over per several should since so some such than that the "
+    "their them then there therefore these they this those through thus to under up upon us very via was we well were "
+    "what when where whereas whether which while who whose why will with within without would"
+)
+# They occur in every field, so sharing them says little.
+_GENERAL = word_set(
+    "affect associat analys based caus cell chang compar data demonstrat develop differ diseas effect eviden factor "
+    "find found function group high higher important increas decreas reduc involv lead level like link low lower "
+    "method model new number patient people play previous process rate recent regulat relat report requir research "
+    "respons result risk role show shown significant stud suggest treat treatment us use work"
+)
+_ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ions?|ings?|ities|ity|ies|ied|ed|es|ly|al|ic|e|y|(?<![su])s)$")
+_STEM_LENGTH = 7
+_DEFINITION = re.compile(r"((?:[\w-]{1,30} ){1,6})\(([A-Za-z][\w-]{1,9})\)")
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Crude on purpose: "inhibits", "inhibition" and "inhibitory" should all meet."""
+    shortened = _ENDING.sub("", word)
+    return (shortened if len(shortened) > 2 else word)[:_STEM_LENGTH]
+
+
+_GENERAL_STEMS = frozenset(map(stem, _GENERAL)) | {word[:_STEM_LENGTH] for word in _GENERAL}
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def terms(text: str) -> set[str]:
+    return set(map(stem, content_words(text)))
+
+
+def specific_terms(text: str) -> set[str]:
+    return terms(text) - _GENERAL_STEMS
+
+
+def names(text: str) -> set[str]:
+    """Genes, drugs, tools and acronyms: words with a digit or an inner capital, which have no synonyms."""
+    found = re.findall(r"\b(?:[A-Za-z][a-z]*[A-Z\d]\w*)", text)
+    return {term for name in found for term in terms(name)}
+
+
+def coverage(wanted: Set[str], present: Set[str]) -> float:
+    return len(wanted & present) / len(wanted) if wanted else 1.0
+
+
+def abbreviations(text: str) -> dict[str, set[str]]:
+    """The terms behind each abbreviation that the text defines, as in "chronic kidney disease (CKD)"."""
+    defined = {}
+    for before, short in _DEFINITION.findall(text):
+        capitals = sum(map(str.isupper, short))
+        long = words(before)[-capitals - 1 :]
+        start = next((at for at, word in enumerate(long) if word[0] == short[0].lower()), None)
+        if capitals > 1 and start is not None:
+            defined[stem(words(short)[0])] = terms(" ".join(long[start:]))
+    return defined
+
+
+def with_abbreviations(present: set[str], defined: dict[str, set[str]]) -> set[str]:
+    """The terms, with both forms of whatever they have in one."""
+    both = set(present)
+    for short, long in defined.items():
+        if short in present or (long and long <= present):
+            both |= long | {short}
+    return both

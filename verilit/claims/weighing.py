@@ -1,0 +1,69 @@
+"""Weighs one sentence, which cites nothing, against the whole library."""
+
+from dataclasses import replace
+from datetime import date
+
+from verilit.claims.checker import ClaimChecker, clearest, is_clear
+from verilit.claims.clauses import Clause, whole_clause
+from verilit.claims.language import is_english
+from verilit.claims.smoothing import smoothed
+from verilit.core.claims import CheckedClaim, ClaimVerdict, Reading, Side, Weighing
+from verilit.core.progress import OnProgress, Progress
+from verilit.core.receipt import Outcome, Receipt
+from verilit.core.text import plural, shorten
+from verilit.core.verdicts import Verdict
+
+_PAPERS = 8
+
+
+def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress) -> Weighing:
+    clause = whole_clause(sentence)
+    keys, results = checker.related(clause, _PAPERS, widely=True), []
+    for done, key in enumerate(keys):
+        on_progress(Progress("Reading papers", done, len(keys)))
+        results.append(checker.hear(sentence, clause, checker.witness(key)))
+    papers = [result for result in results if result.evidence and result.verdict is not ClaimVerdict.NO_EVIDENCE]
+    standing = [paper for paper in papers if paper.evidence[0].verdict is not Verdict.RETRACTED]
+    receipt = _receipt(clause, checker, len(keys), found=bool(papers))
+    if not standing:
+        return Weighing(_nothing(sentence, clause, checker, receipt, only_retracted=bool(papers)), tuple(papers))
+    clear = [paper for paper in standing if is_clear(paper)]
+    against = [paper for paper in clear if paper.evidence[0].side is Side.AGAINST]
+    best = clearest(against if 2 * len(against) > len(clear) else clear or standing)
+    overall = smoothed(best, clause, [paper for paper in papers if paper is not best and is_clear(paper)])
+    papers.sort(key=lambda paper: (paper is not best, not is_clear(paper), -(paper.confidence or 0)))
+    return Weighing(replace(overall, receipts=(receipt, *overall.receipts)), tuple(papers))
+
+
+def _nothing(
+    sentence: str, clause: Clause, checker: ClaimChecker, receipt: Receipt, *, only_retracted: bool
+) -> CheckedClaim:
+    counts = checker.library.counts()
+    verdict, reason = (
+        ClaimVerdict.NO_EVIDENCE,
+        "Nothing on it was found in your library. That says nothing of the literature.",
+    )
+    if not is_english(clause.statement):
+        verdict, reason = (
+            ClaimVerdict.UNCERTAIN,
+            "The sentence is not in English, the only language that the model can judge.",
+        )
+    elif not counts.full_text + counts.abstract:
+        verdict, reason = (
+            ClaimVerdict.SOURCE_NOT_HELD,
+            "The library holds no text to read. Add papers with `verilit add`.",
+        )
+    elif only_retracted:
+        reason = "Only retracted papers in your library speak of it."
+    return CheckedClaim(sentence, clause.wording, "", verdict, reason, Reading.NOTHING, receipts=(receipt,))
+
+
+def _receipt(clause: Clause, checker: ClaimChecker, read: int, *, found: bool) -> Receipt:
+    return Receipt(
+        "library",
+        Outcome.FOUND if found else Outcome.ABSENT,
+        str(checker.library.counts()),
+        f"“{shorten(clause.statement, 300)}”, for which {plural(read, 'paper')} came close enough to be read",
+        date.today(),
+        tuple(map(str, checker.library.gaps())),
+    )

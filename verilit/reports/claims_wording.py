@@ -1,0 +1,84 @@
+"""The sentences that every report and screen uses for claims."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from verilit.core.claims import Aspect, CheckedClaim, CitedWork, ClaimReview, ClaimVerdict, Evidence, Reading, Side
+from verilit.core.text import plural
+
+CLAIM_SIGNS = {
+    ClaimVerdict.CONTRADICTED: "✗",
+    ClaimVerdict.OVERSTATED: "▲",
+    ClaimVerdict.NOT_CORE: "↪",
+    ClaimVerdict.UNCERTAIN: "?",
+    ClaimVerdict.NO_EVIDENCE: "∅",
+    ClaimVerdict.SOURCE_NOT_HELD: "–",
+    ClaimVerdict.SUPPORTED: "✓",
+}
+SMOOTHING_LEVELS = {
+    1: "faithful",
+    2: "a little too firm",
+    3: "drops something that matters",
+    4: "conflicts with key evidence",
+    5: "misstates where the evidence leans",
+}
+READINGS = {Reading.FULL_TEXT: "full text read", Reading.ABSTRACT: "abstract only", Reading.NOTHING: "not read"}
+SIDES = {Side.FOR: "for", Side.AGAINST: "against", Side.CONDITIONAL: "weaker", Side.RELATED: "nearest"}
+CAVEAT = "A small model gives these verdicts, and it errs. They show where to look: read the quotes."
+
+
+def claim_label(verdict: ClaimVerdict) -> str:
+    """A sign and words, so that colour is never the only cue."""
+    return f"{CLAIM_SIGNS[verdict]} {verdict.replace('_', ' ')}"
+
+
+def place_of_claim(claim: CheckedClaim) -> str:
+    citation = claim.citation
+    if citation and citation.page:
+        return f"page {citation.page}"
+    return f"{PurePath(citation.file).name}:{citation.line}" if citation and citation.line else ""
+
+
+def claim_details(claim: CheckedClaim) -> str:
+    """What was read, the confidence and the smoothing."""
+    parts = [READINGS[claim.read]]
+    if claim.confidence is not None and claim.verdict is not ClaimVerdict.UNCERTAIN and claim.asserts_finding:
+        parts.append(f"confidence {claim.confidence:.0%}")
+    if claim.smoothing:
+        parts.append(f"smoothing {claim.smoothing}: {SMOOTHING_LEVELS[claim.smoothing]}")
+    return " · ".join(parts)
+
+
+def evidence_by_aspect(claim: CheckedClaim) -> dict[Aspect, list[Evidence]]:
+    """The cited work's quotes come first in each group."""
+    groups: dict[Aspect, list[Evidence]] = {}
+    for evidence in (*claim.evidence, *claim.elsewhere):
+        groups.setdefault(evidence.aspect, []).append(evidence)
+    return groups
+
+
+def claims_headline(claims: ClaimReview) -> str:
+    findings = [claim for claim in claims.claims if claim.asserts_finding]
+    judged = sum(claim.confidence is not None for claim in findings)
+    return f"{judged:,} of {plural(len(findings), 'claim')} checked"
+
+
+def claims_summary(claims: ClaimReview) -> Iterator[str]:
+    if claims.works:
+        yield f"Cited works read: {describe_readings(claims.works)}."
+    if claims.mean_smoothing is not None:
+        yield (
+            f"Smoothing: {claims.mean_smoothing:.1f} of 5 on average over {plural(len(claims.smoothings), 'claim')}; "
+            f"{claims.share_smoothed(3):.0%} at 3 or more, {claims.share_smoothed(4):.0%} at 4 or more."
+        )
+    if naming := sum(not claim.asserts_finding for claim in claims.claims):
+        yield f"No finding to check: {plural(naming, 'citation')} of a tool, method or source."
+
+
+def describe_readings(works: Iterable[CitedWork]) -> str:
+    counts = Counter(work.read for work in works)
+    return (
+        f"{counts[Reading.FULL_TEXT]:,} in full, {counts[Reading.ABSTRACT]:,} by abstract, "
+        f"{counts[Reading.NOTHING]:,} not at all"
+    )

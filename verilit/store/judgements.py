@@ -1,0 +1,35 @@
+"""What the models made of a sentence and a source, kept so that an edited draft is judged only where it changed."""
+
+import sqlite3
+from datetime import date, timedelta
+from typing import Any
+
+import orjson
+
+_KEPT_FOR = timedelta(days=365)  # after its last use
+
+
+class JudgementStore:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def get(self, fingerprint: str) -> Any:
+        """None also for a damaged one, so that it is judged again."""
+        query = "SELECT used, result FROM judged_claims WHERE fingerprint = ?"
+        row = self._connection.execute(query, (fingerprint,)).fetchone()
+        try:
+            result = orjson.loads(row[1]) if row else None
+        except orjson.JSONDecodeError:
+            return None
+        if row and row[0] != date.today().isoformat():
+            self.keep(fingerprint, result)
+        return result
+
+    def keep(self, fingerprint: str, result: Any) -> None:
+        self._connection.execute(
+            "INSERT OR REPLACE INTO judged_claims (fingerprint, used, result) VALUES (?, ?, ?)",
+            (fingerprint, date.today().isoformat(), orjson.dumps(result)),
+        )
+
+    def forget_unused(self) -> None:
+        self._connection.execute("DELETE FROM judged_claims WHERE used < ?", ((date.today() - _KEPT_FOR).isoformat(),))
