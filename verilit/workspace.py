@@ -14,6 +14,7 @@ from pathlib import Path
 
 from verilit.api.claims import Claims
 from verilit.api.doctor import Doctor
+from verilit.api.exports import Exports
 from verilit.api.fixes import Fixes
 from verilit.api.library import Library
 from verilit.api.preferences import Preferences
@@ -23,9 +24,11 @@ from verilit.bundled import bundled_folder
 from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, ignore_progress
 from verilit.settings import default_home
+from verilit.store.decisions import decisions_file
+from verilit.store.user_files import write_whole
 
 
-class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Preferences):
+class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Exports, Preferences):
     """One home: its settings, library, snapshots and kept replies. Threads may share it."""
 
     @classmethod
@@ -43,4 +46,7 @@ class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Preferences):
         workspace.add_snapshot(sample / "invented-journal.bib", name="invented-journal", complete=True)
         workspace.add_snapshot(sample / "retractions.csv", name="retractions")
         workspace.add(sample / "cited", on_progress=on_progress)
-        return workspace, sample / "draft.md"
+        for name in ("draft.md", "references.bib"):  # fresh copies, which the user may fix and edit
+            write_whole(workspace.home / name, (sample / name).read_bytes())
+        decisions_file(workspace.home / "draft.md").unlink(missing_ok=True)
+        return workspace, workspace.home / "draft.md"

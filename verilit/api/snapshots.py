@@ -13,6 +13,11 @@ class Snapshots(Home):
         with self._catalogue() as catalogue:
             return self._shelf(catalogue).all()
 
+    def snapshot_size(self, snapshot: Snapshot) -> int:
+        """The bytes that its index takes on disk."""
+        index = self.home / "snapshots" / snapshot.file
+        return index.stat().st_size if index.is_file() else 0
+
     def add_snapshot(
         self,
         *files: AnyPath,

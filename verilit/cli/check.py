@@ -34,6 +34,10 @@ def register(commands: Commands) -> None:
         "--claims", action="store_true", help="also check that each cited paper says what it is cited for"
     )
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a reference is unchecked, too")
+    parser.add_argument("--report", metavar="OUT", type=Path, help="also write a report: .html, .md or .csv")
+    parser.add_argument(
+        "--trust-decisions", action="store_true", help="do not exit with 1 for what you have marked as checked"
+    )
     parser.add_argument("--sources", metavar="NAME,…", default="", help="ask only these snapshots and services")
     parser.add_argument("-v", "--verbose", action="store_true", help="show every reference with its receipts")
     parser.set_defaults(run=_run)
@@ -59,6 +63,10 @@ def print_review(
 def _run(arguments: argparse.Namespace) -> int:
     from verilit.workspace import Workspace
 
+    if arguments.report:
+        from verilit.reports.exports.formats import report_format
+
+        report_format(arguments.report)  # a wrong name is refused before the long work
     workspace = Workspace(offline=arguments.offline)
     if arguments.file == "-":
         draft = workspace.read_text(sys.stdin.buffer.read(), name="standard input")
@@ -73,7 +81,10 @@ def _run(arguments: argparse.Namespace) -> int:
     if not review.references:
         say("\n".join(f"verilit: {problem}" for problem in review.problems))
         return UNUSABLE
+    if arguments.report:
+        say(f"Wrote {workspace.export_review(review, arguments.report, claims=claims)}")
     if claims and claims.skipped and review.citations:  # a script must not take unchecked claims for sound ones
         say(f"verilit: {claims.skipped}")
         return UNUSABLE
-    return FINDINGS if review.has_findings(strict=arguments.strict) or (claims and claims.has_findings()) else DONE
+    has_findings = review.has_findings(strict=arguments.strict, trust_decisions=arguments.trust_decisions)
+    return FINDINGS if has_findings or (claims and claims.has_findings()) else DONE

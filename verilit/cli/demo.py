@@ -23,15 +23,15 @@ def register(commands: Commands) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     from verilit.workspace import Workspace
 
-    with showing_progress() as on_progress:
-        workspace, draft = Workspace.demo(on_progress=on_progress, offline=arguments.offline or not arguments.claims)
+    offline = arguments.offline or not arguments.claims
     if sys.stdin.isatty() and sys.stdout.isatty() and not arguments.json:
         from verilit.tui.app import VerilitApp
 
-        VerilitApp(workspace, draft).run()
-    else:
+        VerilitApp(Workspace(offline=offline), demo=True).run()
+        return DONE
+    with showing_progress() as on_progress:
+        workspace, draft = Workspace.demo(on_progress, offline=offline)
         review = workspace.check(draft)
-        with showing_progress() as on_progress:
-            claims = workspace.check_claims(review, on_progress=on_progress) if arguments.claims else None
-        print_review(review, claims, as_json=arguments.json)
+        claims = workspace.check_claims(review, on_progress=on_progress) if arguments.claims else None
+    print_review(review, claims, as_json=arguments.json)
     return DONE  # the sample's faults are there to be found

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from verilit.cli.common import say
 from verilit.core.progress import Progress
 from verilit.core.text import tidy
+from verilit.reports.wording import describe_amount
 
 if TYPE_CHECKING:
     import rich.progress
@@ -29,7 +30,7 @@ class ProgressDisplay:
             self._draw(progress)
         else:
             self._next = time.monotonic() + _LOG_EVERY_SECONDS
-            say(f"{progress.task} {_amount(progress)}")
+            say(f"{progress.task} {describe_amount(progress)}")
 
     def close(self) -> None:
         if self._bar:
@@ -53,11 +54,6 @@ class ProgressDisplay:
             for task in self._bar.task_ids:
                 self._bar.remove_task(task)
             self._bar.add_task(tidy(progress.task), total=progress.total, amount="")
-        self._bar.update(self._bar.task_ids[0], completed=progress.done, total=progress.total, amount=_amount(progress))
-
-
-def _amount(progress: Progress) -> str:
-    scale, unit = (1e6, " MB") if progress.unit == "bytes" else (1, "")
-    if not progress.total:
-        return f"{progress.done / scale:,.0f}{unit}" if progress.done else ""
-    return f"{progress.done / scale:,.0f} of {progress.total / scale:,.0f}{unit}"
+        self._bar.update(
+            self._bar.task_ids[0], completed=progress.done, total=progress.total, amount=describe_amount(progress)
+        )

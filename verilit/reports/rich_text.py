@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verilit.core.describe import field_label
+from verilit.core.draft import Problem
 from verilit.core.text import tidy
 from verilit.core.verdicts import CheckedReference, Difference, Route, Verdict
 from verilit.reports.differences import Marked, marked_words
@@ -22,6 +23,7 @@ VERDICT_STYLES = {
     Verdict.UNCHECKED: "none",
     Verdict.VERIFIED: "green",
 }
+_SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "note": "dim"}
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -45,6 +47,10 @@ def differences_table(differences: tuple[Difference, ...]) -> RenderableType:
         if difference.why:
             table.add_row("", "", plain(difference.why, "italic"))
     return table
+
+
+def problem_text(problem: Problem) -> Text:
+    return Text.assemble((problem.severity, _SEVERITY_STYLES[problem.severity]), " ", plain(str(problem)))
 
 
 def route_text(route: Route) -> Text:

@@ -10,10 +10,17 @@ from verilit.core.receipt import Outcome
 from verilit.core.text import shorten
 from verilit.core.verdicts import CheckedReference, Review, Verdict
 from verilit.reports import wording
-from verilit.reports.rich_text import VERDICT_STYLES, differences_table, field_summary, plain, route_text, verdict_text
+from verilit.reports.rich_text import (
+    VERDICT_STYLES,
+    differences_table,
+    field_summary,
+    plain,
+    problem_text,
+    route_text,
+    verdict_text,
+)
 
 _BRIEF_LIST = 15
-_SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "note": "dim"}
 
 
 def review_report(review: Review, *, verbose: bool = False) -> Iterator[RenderableType]:
@@ -26,8 +33,7 @@ def review_report(review: Review, *, verbose: bool = False) -> Iterator[Renderab
         yield from (_in_full(result, verbose) for result in findings)
     if review.problems:
         yield _heading("Problems in the files", len(review.problems))
-        for problem in review.problems:
-            yield Text.assemble((problem.severity, _SEVERITY_STYLES[problem.severity]), " ", plain(str(problem)))
+        yield from map(problem_text, review.problems)
     rest = [result for result in by_urgency if not result.verdict.is_finding]
     if not verbose and (noted := [(result, note) for result in rest for note in wording.side_notes(result)]):
         yield _heading("Worth knowing", len(noted))

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from verilit.core.decisions import Decision
 from verilit.core.describe import describe_work
 from verilit.core.draft import Reference
+from verilit.core.progress import Progress
 from verilit.core.receipt import Outcome, Receipt
 from verilit.core.snapshot import RETRACTION_LIST, Snapshot
 from verilit.core.text import plural, shorten, tidy
@@ -98,6 +99,13 @@ def describe_snapshot(snapshot: Snapshot) -> str:
     role = "complete" if snapshot.complete else "can confirm works, but not rule any out"
     role = "retractions and other notices" if snapshot.format == RETRACTION_LIST else role
     return tidy(f"{snapshot.name}: {snapshot.scope}; {role}; as of {snapshot.as_of}.")
+
+
+def describe_amount(progress: Progress) -> str:
+    scale, unit = (1e6, " MB") if progress.unit == "bytes" else (1, "")
+    if not progress.total:
+        return f"{progress.done / scale:,.0f}{unit}" if progress.done else ""
+    return f"{progress.done / scale:,.0f} of {progress.total / scale:,.0f}{unit}"
 
 
 def side_notes(result: CheckedReference) -> Iterator[str]:

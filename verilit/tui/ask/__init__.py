@@ -1,0 +1,1 @@
+"""The Ask page: a question, its evidence and where to look next."""

@@ -1,0 +1,104 @@
+"""The jobs behind the page. Every question is a step of a saved search session."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from verilit.core.answer import Action, Answer, Constraint, Hit, Question, SearchRoute, Session, Strategy
+from verilit.core.progress import OnProgress
+
+if TYPE_CHECKING:
+    from verilit.tui.app import VerilitApp
+
+_GROUP = "ask"
+_LISTED_HITS = 30
+
+
+class Asking:
+    def __init__(self, desk: "VerilitApp", on_change: Callable[[], None]) -> None:
+        self._desk, self._on_change = desk, on_change
+        self.strategy = desk.workspace.settings.strategy
+        self._session = ""
+        self.steps: list[Answer] = []
+        self.first_hits: Sequence[Hit] | None = None  # not None while a search runs
+        self.unconfirmed: Question | None = None  # `careful` shows how it reads a question before it searches
+        self.edited: list[Constraint | str] = []
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.steps[-1] if self.steps and self.first_hits is None and not self.unconfirmed else None
+
+    def ask(self, text: str) -> None:
+        workspace, pending = self._desk.workspace, self.unconfirmed
+        if pending and pending.text == text:
+            self._search(partial(workspace.ask, text, session=self._named(), constraints=self.edited))
+        elif self.strategy == Strategy.CAREFUL:
+            session = self._session if self.steps else None
+            self._desk.jobs.start(
+                "Reading", lambda _: workspace.parse_question(text, session=session), self._hold, group=_GROUP
+            )
+        else:
+            self._search(partial(workspace.ask, text, session=self._named()))
+
+    def ask_again(self, constraints: Sequence[Constraint | str]) -> None:
+        """The same question, with other constraints or another strategy."""
+        if self.unconfirmed:
+            self.edited = list(constraints)
+            self._on_change()
+        elif answer := self.answer:
+            ask = self._desk.workspace.ask
+            self._search(partial(ask, answer.question.text, session=self._session, constraints=constraints))
+
+    def refine(self, action: Action, keyword: str) -> None:
+        self._search(partial(self._desk.workspace.refine, self._session, action, keyword))
+
+    def take(self, route: SearchRoute) -> None:
+        self._search(partial(self._desk.workspace.take_route, self._session, route))
+
+    def step_back(self) -> None:
+        def done(_: Answer) -> None:
+            self.steps.pop()
+            self._on_change()
+
+        if not self._desk.jobs.is_running(_GROUP):
+            self._desk.jobs.start(
+                "Going back", lambda _: self._desk.workspace.step_back(self._session), done, group=_GROUP
+            )
+
+    def resume(self, session: Session | None) -> None:
+        """None starts a new one."""
+        self._session, self.steps = (session.name, list(session.steps)) if session else ("", [])
+        self.unconfirmed = None
+        self._on_change()
+
+    def _named(self) -> str:
+        self._session = self._session or f"{datetime.now():%Y-%m-%d %H:%M:%S.%f}"[:-4]
+        return self._session
+
+    def _hold(self, question: Question) -> None:
+        self.unconfirmed, self.edited = question, list(question.constraints)
+        self._on_change()
+
+    def _search(self, step: Callable[..., Answer]) -> None:
+        desk, session, strategy = self._desk, self._session, self.strategy
+        started: Sequence[Hit] = []
+
+        def show_early(hits: Sequence[Hit]) -> None:
+            if self.first_hits is started:
+                self.first_hits = hits
+                self._on_change()
+
+        def work(report: OnProgress) -> Session:
+            on_hits = partial(desk.call_later, show_early)
+            step(strategy=strategy, limit=_LISTED_HITS, on_hits=on_hits, on_progress=report)
+            return desk.workspace.session(session)
+
+        def ended(saved: Session | str | None) -> None:
+            self.first_hits = None
+            self.steps = list(saved.steps) if isinstance(saved, Session) else self.steps
+            self._on_change()
+
+        self.first_hits, self.unconfirmed = started, None
+        self._on_change()
+        desk.jobs.start("Searching", work, ended, group=_GROUP, otherwise=ended)

@@ -1,0 +1,1 @@
+"""Dialogs. Each is dismissed with the answer, or with None on Escape."""

@@ -1,0 +1,94 @@
+"""What the pages share: the tabs above, and the status line and the keys below."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from verilit.tui.status import holdings_line, jobs_line
+from verilit.tui.widgets.line import Line, clickable
+
+if TYPE_CHECKING:
+    from verilit.tui.app import VerilitApp
+    from verilit.workspace import Workspace
+
+TABS = {"review": "f2", "ask": "f3", "library": "f4", "setup": "f5"}
+
+_STATUS_EVERY_SECONDS = 0.2
+
+
+class Page(Screen[None]):
+    TAB: ClassVar[str]
+    GUIDE: ClassVar[str]  # for F1: paragraphs, divided by empty lines
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys_shown: list[str] = []
+
+    @property
+    def desk(self) -> "VerilitApp":
+        return cast("VerilitApp", self.app)
+
+    @property
+    def workspace(self) -> "Workspace":
+        return self.desk.workspace
+
+    def compose(self) -> ComposeResult:
+        yield Line(id="tabs")
+        with Vertical(id="body"):
+            yield from self.compose_body()
+        yield Line(id="status")
+        yield Footer(compact=True, show_command_palette=False)
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self.set_interval(_STATUS_EVERY_SECONDS, self.draw_frame)
+        self.draw_frame()
+
+    def on_screen_resume(self) -> None:
+        self.draw_frame()
+
+    def start_over(self) -> None:
+        """Another home is in use: nothing of the last one may stay on the page."""
+
+    def holdings_changed(self) -> None:
+        """The library, the snapshots or the models have changed."""
+
+    def refresh_keys(self) -> None:
+        """Redraws the footer, which is slow, only if other keys apply now."""
+        keys = list(self.active_bindings)
+        if keys != self._keys_shown:
+            self._keys_shown = keys
+            self.refresh_bindings()
+
+    def draw_frame(self) -> None:
+        if not self.is_current or not self.children:
+            return
+        desk = self.desk
+        name = Text(" verilit demo " if desk.in_demo else " verilit ", "bold magenta")
+        tabs = (
+            clickable(
+                Text.assemble(
+                    (f" {key.upper()} ", "dim"), f"{tab.title()} ", style="bold reverse blue" * (tab == self.TAB)
+                ),
+                f"app.show('{tab}')",
+            )
+            for tab, key in TABS.items()
+        )
+        help_keys = Text.assemble(
+            clickable(Text.assemble(("F1", "dim"), " Help"), "app.help"),
+            clickable(Text.assemble(("  ^p", "dim"), " Commands "), "app.command_palette")
+            if self.size.width > 90
+            else " ",
+        )
+        self.get_child_by_id("tabs", Line).show(Text.assemble(name, *tabs), help_keys)
+        status = self.get_child_by_id("status", Line)
+        if desk.jobs.shown:
+            status.show(*jobs_line(desk.jobs.shown))
+        else:
+            status.show(holdings_line(desk.holdings, desk.network, self.size.width))

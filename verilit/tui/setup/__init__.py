@@ -1,0 +1,1 @@
+"""The Setup page: snapshots, models and settings."""

@@ -1,0 +1,70 @@
+"""A pane of text that scrolls."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.segment import Segment
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from verilit.core.text import tidy
+
+
+class Reading(ScrollView, can_focus=True):
+    """It lays out its own lines, so that new text does not make the whole screen lay itself out again."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "scroll_down", show=False),
+        Binding("up,k", "scroll_up", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+        Binding("right,l", "app.focus_next", show=False),
+        Binding("left,h", "app.focus_previous", show=False),
+    ]
+
+    def __init__(self, parts: Iterable[RenderableType] = (), *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._parts = list(parts)
+        self._drawn: list[list[Segment]] = []
+        self._width = 0
+
+    @property
+    def text(self) -> str:
+        """As it is laid out, including what is scrolled out of view."""
+        return "\n".join("".join(segment.text for segment in line).rstrip() for line in self._drawn)
+
+    def show(self, parts: Iterable[RenderableType], *, keep_place: bool = False) -> None:
+        self._parts = list(parts)
+        self._lay_out()
+        if not keep_place:
+            self.scroll_to(y=0, animate=False, immediate=True)
+
+    def on_resize(self) -> None:
+        if self._width != self.scrollable_content_region.width:
+            self._lay_out()
+
+    def render_line(self, y: int) -> Strip:
+        line = self.scroll_offset.y + y
+        strip = Strip(self._drawn[line] if line < len(self._drawn) else [])
+        return strip.adjust_cell_length(self._width).apply_style(self.rich_style)
+
+    def _lay_out(self) -> None:
+        self._width = self.scrollable_content_region.width
+        if self._width > 1:
+            console = self.app.console
+            options = console.options.update(width=self._width - 1, height=None, highlight=False, markup=False)
+            self._drawn = console.render_lines(Group(*self._parts), options, pad=False)
+            self.virtual_size = Size(self._width, len(self._drawn))
+        self.refresh()
+
+
+def heading(title: str) -> Text:
+    return Text.assemble("\n", (tidy(title), "bold blue"))
+
+
+def key_hint(key: str, text: str) -> Text:
+    return Text.assemble((f" {key} ", "bold reverse"), " ", tidy(text))

@@ -1,0 +1,87 @@
+"""A list that draws only the rows in view, so that ten thousand cost no more than ten."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+_Item = TypeVar("_Item")
+
+
+class Rows(ScrollView, Generic[_Item], can_focus=True):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("home,g", "move(-1000000000)", show=False),
+        Binding("end,G", "move(1000000000)", show=False),
+        Binding("right,l", "app.focus_next", show=False),
+        Binding("left,h", "app.focus_previous", show=False),
+        Binding("enter", "choose", show=False),
+    ]
+
+    class Moved(Message):
+        """The cursor is on another item, or the items have changed."""
+
+    class Chosen(Message):
+        """Enter, or a double click."""
+
+    def __init__(self, draw: Callable[[_Item], Sequence[Text]], *, lines: int = 2, id: str | None = None) -> None:
+        """`draw` gives an item's lines, which are cut to the width."""
+        super().__init__(id=id)
+        self._draw, self._lines = draw, lines
+        self.items: Sequence[_Item] = ()
+        self.cursor = 0
+
+    @property
+    def current(self) -> _Item | None:
+        return self.items[self.cursor] if self.items else None
+
+    def show(self, items: Sequence[_Item], cursor: int = 0) -> None:
+        self.items = items
+        self.virtual_size = Size(1, len(items) * self._lines)
+        self._put_cursor(cursor)
+
+    def render_line(self, y: int) -> Strip:
+        place, line = divmod(self.scroll_offset.y + y, self._lines)
+        width, style = self.scrollable_content_region.width, self.rich_style
+        if place >= len(self.items):
+            return Strip.blank(width, style)
+        if is_current := place == self.cursor:
+            style += self.get_component_rich_style("rows--cursor")
+        text = Text.assemble(("▌" if is_current else " ", "blue"), self._draw(self.items[place])[line], end="")
+        text.truncate(width, overflow="ellipsis", pad=True)
+        return Strip(text.render(self.app.console)).apply_style(style)
+
+    def action_move(self, steps: int) -> None:
+        self._put_cursor(self.cursor + steps)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(1, self.scrollable_content_region.height // self._lines - 1))
+
+    def action_choose(self) -> None:
+        if self.items:
+            self.post_message(self.Chosen())
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset and (place := (offset.y + self.scroll_offset.y) // self._lines) < len(self.items):
+            self._put_cursor(place)
+            if event.chain > 1:
+                self.action_choose()
+
+    def _put_cursor(self, place: int) -> None:
+        self.cursor = max(0, min(place, len(self.items) - 1))
+        if self.size.height:
+            region = Region(0, self.cursor * self._lines, 1, self._lines)
+            self.scroll_to_region(region, animate=False, force=True, immediate=True)
+        self.refresh()
+        self.post_message(self.Moved())
