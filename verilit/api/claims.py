@@ -52,6 +52,14 @@ class Claims(Library, Snapshots):
         with self._claim_checker() as checker:
             return check_draft(review.citations, texts, checker, on_progress, on_claim)
 
+    def held_pdfs(self, review: Review) -> dict[str, str]:
+        """The library's PDF of each cited work that has one, by the reference's key."""
+        from verilit.claims.cited import held_paper
+
+        with self._reading() as library:
+            held = ((result.reference.key, held_paper(result, library)) for result in review.references)
+            return {key: paper.file for key, paper in held if paper and paper.file}
+
     def weigh(self, sentence: str, *, on_progress: OnProgress = ignore_progress) -> Weighing:
         """Weighs one sentence against the whole library."""
         from verilit.claims.weighing import weigh

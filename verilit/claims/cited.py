@@ -41,7 +41,7 @@ def cited_texts(review: Review, library: LibraryReader) -> dict[str, CitedText]:
 
 
 def _find_text(result: CheckedReference, library: LibraryReader) -> CitedText:
-    paper = _held(result, library)
+    paper = held_paper(result, library)
     if paper and paper.text != "nothing":
         return CitedText(result, paper)
     if (match := own_record(result)) and match.work.abstract:
@@ -75,7 +75,7 @@ def _can_be_got(text: CitedText) -> bool:
     return text.read is not Reading.FULL_TEXT and not is_doubtful
 
 
-def _held(result: CheckedReference, library: LibraryReader) -> HeldPaper | None:
+def held_paper(result: CheckedReference, library: LibraryReader) -> HeldPaper | None:
     reference, record = result.reference, own_record(result)
     found = [library.find(work) for work in (reference.work, *([record.work] if record else ()))]
     # A key alone settles nothing: two bibliographies may each have a `smith2020`.

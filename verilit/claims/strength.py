@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from verilit.claims.terms import word_set
+
 _ASSOCIATION = re.compile(
     r"\b(?:associat(?:ed|ions?|es?)|correlat\w+|link(?:s|ed)?|(?<!-)related to|relat(?:es?) to|relation(?:ship)?s?|"
     r"predict(?:s|ed|ors?|ive)?|tied to|connect(?:ed|ion)|coincid\w+|accompanied|(?:bio)?markers? (?:of|for)|"
@@ -13,70 +15,14 @@ _ASSOCIATION = re.compile(
     r"(?:was|were|is|are) (?:\w+ly )?(?:higher|lower|greater) (?:in|among|for))\b(?<!-associated)(?<!-linked)",
     re.I,
 )
-_CAUSAL_VERBS = [
-    "cause",
-    "increase",
-    "decrease",
-    "reduce",
-    "raise",
-    "lower",
-    "improve",
-    "worsen",
-    "prevent",
-    "protect",
-    "promote",
-    "boost",
-    "cut",
-    "induce",
-    "trigger",
-    "drive",
-    "impair",
-    "enhance",
-    "affect",
-    "harm",
-    "damage",
-    "help",
-    "slow",
-    "delay",
-    "accelerate",
-    "inhibit",
-    "suppress",
-    "alter",
-    "influence",
-    "contribute",
-    "produce",
-    "cure",
-    "relieve",
-    "ease",
-    "alleviate",
-    "benefit",
-    "extend",
-    "shorten",
-    "lengthen",
-    "prolong",
-    "double",
-    "triple",
-    "halve",
-    "make",
-    "lead",
-    "result",
-    "stop",
-    "reverse",
-    "restore",
-    "disrupt",
-    "kill",
-    "weaken",
-    "strengthen",
-    "encourage",
-    "save",
-    "limit",
-    "block",
-    "eliminate",
-    "put",
-    "impact",
-    "speed",
-    "hinder",
-]
+_CAUSAL_VERBS = sorted(
+    word_set(
+        "cause increase decrease reduce raise lower improve worsen prevent protect promote boost cut induce trigger drive "
+        "impair enhance affect harm damage help slow delay accelerate inhibit suppress alter influence contribute produce "
+        "cure relieve ease alleviate benefit extend shorten lengthen prolong double triple halve make lead result stop "
+        "reverse restore disrupt kill weaken strengthen encourage save limit block eliminate put impact speed hinder"
+    )
+)
 _PAST = {"drive": "drove", "make": "made", "lead": "led", "stop": "stopped", "cut": "cut", "put": "put"}
 PAST_FORMS = {_PAST.get(verb, verb.removesuffix("e") + "ed"): verb for verb in _CAUSAL_VERBS}
 _CAUSAL_VERB = re.compile(rf"(?<![\w-])(?:(?:{'|'.join(_CAUSAL_VERBS)})s?|{'|'.join(PAST_FORMS)})(?![\w-])")

@@ -1,0 +1,180 @@
+import json
+from xml.sax.saxutils import escape
+
+import pytest
+
+from draft_samples import write_zip
+from pdf_maker import FILLER, TITLE, invented_references, invented_title, make_pdf
+from verilit.core.receipt import Outcome
+from verilit.inference.runners import Entailment
+
+TRIAL = (
+    "This trial is invented. We gave kelp tea or water to 200 adults for a year. Kelp tea lowered blood pressure. "
+    "Nausea occurred in 12% of the tea drinkers. Kelp tea did not improve sleep quality."
+)
+CITED = f"Quill, A., & Okafor, B. (2020). {TITLE}. Journal of Invented Harbour Studies, 3(1), 1-9."
+SOUND, WRONG = "Brass gears wear faster than steel gears", "Oiling the pendulum increases winter drift"
+
+
+@pytest.fixture
+def clocks(desk):
+    """The desk, holding a three-page PDF."""
+    sections = (
+        ("1 Introduction", (f"{FILLER} Sea fog corrodes the springs of ship chronometers [2].", "\f")),
+        ("2 Results", (f"{FILLER} We found that brass gears wore faster than steel gears.", "\f")),
+        ("3 Remedies", ("Oiling the pendulum reduced winter drift in every harbour.",)),
+    )
+    desk.workspace.add(make_pdf(desk.folder / "clocks.pdf", sections=sections))
+    desk.list("quill", TITLE, author=[{"family": "Quill", "given": "Ada"}, {"family": "Okafor", "given": "Ben"}])
+    return desk
+
+
+def test_an_abstract_supports_contradicts_or_is_silent(desk):
+    desk.hold(trial=TRIAL)
+    review = desk.check(
+        "Kelp tea reduces blood pressure [@trial].",
+        "Kelp tea raises blood pressure [@trial].",
+        "Kelp tea improves sleep quality [@trial].",
+        "Nausea occurred in 21% of the tea drinkers [@trial].",
+        "Lighthouse keepers have unusually sharp eyesight [@trial].",
+    )
+    supported, turned, denied, figure, silent = review.claims
+    assert [claim.verdict for claim in review.claims] == ["supported", *["contradicted"] * 3, "no_evidence"]
+    assert supported.evidence[0].quote == turned.evidence[0].quote == "Kelp tea lowered blood pressure."
+    assert denied.evidence[0].quote == "Kelp tea did not improve sleep quality."
+    assert figure.reason == "The abstract gives “12%”; the sentence says “21%”."
+    assert all(claim.read == "abstract" and claim.confidence > 0.5 for claim in review.claims)
+    assert "in the abstract" in silent.reason and "rest of the paper was not read" in silent.reason
+    [receipt] = silent.receipts
+    assert (receipt.outcome, receipt.exhaustive, silent.smoothing) == (Outcome.ABSENT, False, None)
+    assert "not held" in receipt.gaps[0]
+    assert review.has_findings()
+
+
+def test_a_full_text_is_quoted_with_its_page(clocks):
+    review = clocks.check(
+        f"{SOUND} [@quill].", f"{WRONG} [@quill].", "Sea fog corrodes the springs of ship chronometers [@quill]."
+    )
+    found = [(claim.verdict, claim.read, claim.evidence[0].page) for claim in review.claims]
+    assert found == [("supported", "full_text", 2), ("contradicted", "full_text", 3), ("not_core", "full_text", 1)]
+    [original] = review.claims[2].originals
+    assert invented_title(1) in original
+    assert not review.worth_getting
+
+
+def pdf_draft(folder):
+    sections = (("1 Introduction", (f"{SOUND} [1]. {FILLER} {WRONG} [1]. Dials fade in strong sunlight [2].",)),)
+    references = [f"[1] {CITED}", *invented_references(3)[1:]]
+    return make_pdf(folder / "draft.pdf", title="An invented draft", sections=sections, references=references)
+
+
+def word_draft(folder):
+    lines = (
+        f"{SOUND} [1]. {WRONG} [1]. Dials fade in strong sunlight [2].",
+        "References",
+        f"[1] {CITED}",
+        *invented_references(3)[1:],
+    )
+    body = "".join(f"<w:p><w:r><w:t>{escape(line)}</w:t></w:r></w:p>" for line in lines)
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    return write_zip(
+        folder / "draft.docx",
+        {"word/document.xml": f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'},
+    )
+
+
+def latex_draft(folder):
+    (folder / "draft.tex").write_text(
+        rf"\begin{{document}} {SOUND} \cite{{a}}. {WRONG} \cite{{a}}. Dials fade in strong sunlight \cite{{b}}."
+        rf"\begin{{thebibliography}}{{9}} \bibitem{{a}} {CITED} \bibitem{{b}} {invented_references(1, '')[0]}".replace(
+            "&", "and"
+        )
+        + r"\end{thebibliography} \end{document}"
+    )
+    return folder / "draft.tex"
+
+
+def research_tool_report(folder):
+    (folder / "report.md").write_text(
+        f"# Findings\n\n- **{SOUND}** [1].\n- {WRONG} [1].\n- Dials fade in strong sunlight [2].\n\n"
+        f"## Sources\n\n1. {CITED}\n2. {invented_references(1, '')[0]}\n"
+    )
+    return folder / "report.md"
+
+
+def test_claims_are_checked_in_every_kind_of_draft(clocks):
+    for write in (pdf_draft, word_draft, latex_draft, research_tool_report):
+        review = clocks.check_file(write(clocks.folder))
+        assert [claim.verdict for claim in review.claims] == ["supported", "contradicted", "source_not_held"], write
+        assert review.readings == {"full_text": 1, "abstract": 0, "nothing": 1}
+        assert [work.open_claims for work in review.worth_getting] == [1]
+
+
+def test_each_work_answers_for_its_clause_and_a_tool_raises_no_alarm(desk):
+    desk.hold(trial=TRIAL, oil="This study is invented. Oil reduced the friction of clock gears.")
+    review = desk.check(
+        "Kelp tea reduces blood pressure [@trial], whereas oil increases the friction of clock gears [@oil].",
+        "We used oil to increase the friction of clock gears [@oil].",
+    )
+    assert [claim.verdict for claim in review.claims] == ["supported", "contradicted", "no_evidence"]
+    assert (review.claims[2].asserts_finding, review.claims[2].smoothing) == (False, None)
+    assert sum(review.counts.values()) == 2
+
+
+def test_another_language_is_uncertain_with_that_reason(desk):
+    desk.hold(tee="Der Tee senkt den Blutdruck nicht, und die Studie ist erfunden.", trial=TRIAL)
+    work, sentence = desk.check("Kelp tea reduces blood pressure [@tee].", "海带茶可以降低血压 [@trial]。").claims
+    assert (work.verdict, work.confidence, sentence.verdict) == ("uncertain", None, "uncertain")
+    assert "work is not in English" in work.reason and "sentence is not in English" in sentence.reason
+
+
+def test_a_shared_key_does_not_make_another_paper_the_cited_one(desk):
+    desk.hold(trial=TRIAL)
+    desk.entries[0]["title"] = "Something else altogether"
+    [claim] = desk.check("Kelp tea reduces blood pressure [@trial].").claims
+    assert (claim.verdict, claim.evidence, claim.receipts[0].outcome) == ("source_not_held", (), Outcome.UNAVAILABLE)
+    assert [evidence.key for evidence in claim.elsewhere] == ["trial"]
+
+
+def test_only_what_changed_is_judged_again(desk, monkeypatch):
+    judged, judge = [], Entailment.judge
+    monkeypatch.setattr(Entailment, "judge", lambda self, pairs: judged.append(pairs[0][1]) or judge(self, pairs))
+    desk.hold(trial=TRIAL)
+    kept = "Kelp tea reduces blood pressure [@trial]."
+    before = desk.check(kept).claims[0]
+    after = desk.check(kept, "Kelp tea improves sleep [@trial].").claims[0]
+    assert judged == ["Kelp tea reduces blood pressure.", "Kelp tea improves sleep."]
+    assert after == before
+
+    corrected = desk.entries[0] | {"abstract": "Kelp tea raised blood pressure."}
+    desk.workspace.add(desk.write("held-1.json", json.dumps([corrected])))
+    assert desk.check(kept).claims[0].verdict == "contradicted"
+    with desk.workspace._catalogue() as catalogue:
+        catalogue.execute("UPDATE judged_claims SET result = '[1'")
+    assert desk.check(kept).claims[0].verdict == "contradicted"
+    assert len(judged) == 4
+
+
+def test_listeners_hear_each_claim_and_may_cancel(desk):
+    desk.list("absent", "A work that nobody holds")
+    heard = []
+    review = desk.check(
+        "Salt corrodes brass gears [@absent].",
+        "Fog slows harbour clocks [@absent].",
+        on_claim=lambda *each: heard.append(each),
+    )
+    assert heard == list(enumerate(review.claims))
+
+    def cancel(progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        desk.check("Salt corrodes brass gears [@absent].", on_progress=cancel)
+
+
+def test_a_sentence_is_judged_against_given_keys(desk):
+    desk.hold(trial=TRIAL, oil="This study is invented. Oil reduced the friction of clock gears.")
+    with desk.workspace._claim_checker() as checker:
+        best = checker.judge("Kelp tea reduces blood pressure.", ["oil", "invented2024", "trial"])
+        assert (best.key, best.verdict, best.smoothing) == ("trial", "supported", 1)
+        assert checker.judge("Kelp tea reduces blood pressure.", ["invented2024"]).verdict == "source_not_held"
