@@ -74,7 +74,9 @@ class Page(Screen[None]):
         tabs = (
             clickable(
                 Text.assemble(
-                    (f" {key.upper()} ", "dim"), f"{tab.title()} ", style="bold reverse blue" * (tab == self.TAB)
+                    (f" {key.upper()} ", "dim" * (tab != self.TAB)),
+                    f"{tab.title()} ",
+                    style="bold reverse blue" * (tab == self.TAB),
                 ),
                 f"app.show('{tab}')",
             )

@@ -53,6 +53,7 @@ class AskPage(Page):
     When the evidence is too thin there is no answer, but a report with routes. That speaks of your library alone,
     not of the literature."""
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "app.focus('detail')", show=False),
         Binding("slash,i", "question", "Question", tooltip="Type a question"),
         Binding("1", "route(1)", "Route", show=False, key_display="1 2 3", tooltip="Take a route"),
         *(Binding(str(number), f"route({number})", show=False) for number in range(2, 10)),
@@ -108,9 +109,6 @@ class AskPage(Page):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
             self.asking.ask(event.value.strip())
-
-    def on_rows_chosen(self) -> None:
-        self._detail.focus()
 
     def on_rows_moved(self) -> None:
         item = self._rows.current

@@ -68,16 +68,13 @@ class FilePicker(Dialog[Path]):
     def on_input_changed(self, event: Input.Changed) -> None:
         text = event.value
         # A whole path, pasted after the folder that was already there.
-        if not pasted_paths(text) and (whole := pasted_paths(text.removeprefix(_typed(self._folder)))):
-            if whole[0].is_absolute():
-                self._type(whole[0])
-                return
+        whole = [] if pasted_paths(text) else pasted_paths(text.removeprefix(_typed(self._folder)))
+        if whole and whole[0].is_absolute():
+            self._type(whole[0])
+            return
         folder, start = os.path.split(os.path.expanduser(text))  # noqa: PTH111 (a Path would lose the last slash)
         self._folder = Path(folder or ".")
         self._rows.show(list(self._listed(start.lower())))
-
-    def on_rows_chosen(self) -> None:
-        self.action_enter()
 
     def action_move(self, steps: int) -> None:
         self._rows.action_move(steps)

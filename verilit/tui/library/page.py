@@ -42,8 +42,8 @@ _RELOAD_WHILE_ADDING_SECONDS = 4
 class LibraryPage(Page):
     TAB = "library"
     AUTO_FOCUS = "Rows"
-    GUIDE = """The library is what Ask searches and what claims are checked against. Papers can be searched by keyword as
-    soon as they are read, while the rest of the indexing goes on. Files that could not be read are listed first, each
+    GUIDE = """The library is what Ask searches and what claims are checked against. Papers can be searched by keyword
+    as soon as they are read, while the rest of the indexing goes on. Files that could not be read are listed first, each
     with the reason.
 
     A typed entry is only an assertion, so each paper shows the verdict that it got when it was added."""
@@ -101,9 +101,6 @@ class LibraryPage(Page):
         else:
             self._detail.show(views.failure(item) if isinstance(item, FailedFile) else views.paper(item))
         self.refresh_keys()
-
-    def on_rows_chosen(self) -> None:
-        self.action_read()
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._redraw()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from verilit.core.claims import CheckedClaim
+from verilit.core.claims import CheckedClaim, Reading
 from verilit.core.text import shorten
 from verilit.reports import claims_wording
 from verilit.reports.claims_text import claim_body, claim_verdict_text, sentence_text, worth_getting_text
@@ -27,12 +27,8 @@ def summary(opened: OpenDraft) -> Iterator[RenderableType]:
         yield plain(f"Not checked. {claims.skipped}")
         yield key_hint("F5", "Setup fetches the models")
     else:
-        counts = [
-            Text.assemble(claim_verdict_text(verdict), f" {count:,}")
-            for verdict, count in claims.counts.items()
-            if count
-        ]
-        yield Text("   ").join(counts)
+        counts = ((verdict, count) for verdict, count in claims.counts.items() if count)
+        yield from (Text.assemble(f"{count:>4,} ", claim_verdict_text(verdict)) for verdict, count in counts)
         yield from map(Text, claims_wording.claims_summary(claims))
         yield Text(claims_wording.CAVEAT, "dim")
         if claims.worth_getting:
@@ -57,5 +53,6 @@ def _claim(claim: CheckedClaim) -> Iterator[RenderableType]:
         return
     scale = f"{'■' * claim.smoothing}{'□' * (5 - claim.smoothing)}" if claim.smoothing else ""
     yield Text.assemble("\n", claim_verdict_text(claim.verdict), "  ", (scale, "yellow" * ((claim.smoothing or 0) > 2)))
-    yield Text(claims_wording.claim_details(claim), "dim")
+    if claim.read is not Reading.NOTHING:
+        yield Text(claims_wording.claim_details(claim), "dim")
     yield from claim_body(claim)

@@ -46,6 +46,7 @@ class ReviewPage(Page):
 
     Save the draft in your editor, and what changed is checked again."""
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "app.focus('detail')", show=False),
         Binding("a", "fix", "Fix", tooltip="Show the fix for this entry as a diff, and accept it"),
         Binding("A", "fix_all", "Fix all", show=False, tooltip="Show all the sure fixes, and accept them"),
         Binding("c", "choose", "Choose", tooltip="Choose another candidate record for this entry"),
@@ -67,8 +68,7 @@ class ReviewPage(Page):
         self._shown: OpenDraft | None = None
         self._only: str | None = None
         self._drawn_progress = (0, 0)
-        self._has_moved = False
-        self._placed = SUMMARY
+        self._detailed: int | None = None
         self._title, self._counts, self._search = Line(), Line(), SearchBox("Search the references")
         self._rows: Rows[int] = Rows(self._row, id="references")
         self._detail, self._claims = Reading(id="detail"), Reading(id="claims")
@@ -107,7 +107,8 @@ class ReviewPage(Page):
         self._rows.focus()
 
     def start_over(self) -> None:
-        self._checking, self._shown, self._only, self._has_moved, self._search.value = None, None, None, False, ""
+        self._checking, self._shown, self._only, self._search.value = None, None, None, ""
+        self._rows.was_moved = False
         self._redraw()
         self.query_one("#welcome Options").focus()
 
@@ -116,12 +117,8 @@ class ReviewPage(Page):
             self._checking.start()
 
     def on_rows_moved(self) -> None:
-        self._has_moved |= self._rows.current != self._placed
-        self._draw_detail(keep_place=self._rows.current == self._placed)
-        self._placed = SUMMARY if self._rows.current is None else self._rows.current
-
-    def on_rows_chosen(self) -> None:
-        self._detail.focus()
+        self._draw_detail(keep_place=self._rows.current == self._detailed)
+        self._detailed = self._rows.current
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._redraw()
@@ -144,7 +141,7 @@ class ReviewPage(Page):
         return bool(conditions.get(action, lambda: True)())
 
     def action_only(self, name: str | None) -> None:
-        self._only, self._has_moved = None if name == self._only else name, False
+        self._only, self._rows.was_moved = None if name == self._only else name, False
         self._redraw()
 
     def action_filter(self) -> None:
@@ -262,11 +259,10 @@ class ReviewPage(Page):
         )
         self._rows.border_title = f"{showing.capitalize()} ({len(places):,})"
         rows = places if is_narrowed else [SUMMARY, *places]
-        if self._has_moved and before and current is not None:
+        if self._rows.was_moved and before and current is not None:
             cursor = opened.find(rows, before, current, self._rows.cursor)
         else:  # it rests on the first problem until the user moves it
             cursor = int(not is_narrowed and bool(places) and opened.needs_action(places[0]))
-        self._placed = rows[cursor] if rows else SUMMARY
         self._rows.show(rows, cursor)
 
     def _draw_detail(self, *, keep_place: bool) -> None:

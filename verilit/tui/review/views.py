@@ -59,7 +59,7 @@ def counts_line(opened: OpenDraft, only: str | None, width: int) -> Text:
         label = f"{wording.VERDICT_SIGNS[verdict]} {tallies[verdict]:,} {verdict.replace('_', ' ')}"
         chip = Text(label, VERDICT_STYLES[verdict].replace("none", "") + " reverse" * (only == verdict))
         chips.append(clickable(chip, f"screen.only('{verdict}')"))
-    return Text("   " if width > 90 else " ").join(chips)
+    return Text("   " if width > 90 else "  ").join(chips)
 
 
 def title_line(opened: OpenDraft) -> tuple[Text, Text]:
@@ -71,7 +71,6 @@ def title_line(opened: OpenDraft) -> tuple[Text, Text]:
 def summary(opened: OpenDraft) -> Iterator[RenderableType]:
     review = opened.so_far
     yield Text.assemble(title_line(opened)[1], " (offline)" * review.offline)
-    yield plain(review.file, "dim")
     if opened.review is None:
         yield Text(f"{len(opened.draft.references) - len(review.references):,} have no verdict yet.")
     if status := wording.retraction_status(review):

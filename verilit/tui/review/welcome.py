@@ -24,10 +24,11 @@ class Welcome(Container):
                 ("verilit", "bold magenta"), " checks what you cite, and says plainly when it cannot."
             )
             yield Static(title)
-            steps = _FIRST_STEPS.items()
-            yield Options(
-                *(Option(Content.assemble((name, "bold"), f"\n{about}"), action) for action, (name, about) in steps)
-            )
+            options = [
+                Option(Content.assemble((name, "bold"), f"\n{about}"), action)
+                for action, (name, about) in _FIRST_STEPS.items()
+            ]
+            yield Options(*(each for option in options for each in (option, None)))  # None draws a line
             yield Static(Text("\nOr drop a file or folder here, or paste a list of references.", "dim"))
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rich.filesize import decimal
+
 from verilit.core.library import ModelInfo
 from verilit.core.progress import OnProgress
 from verilit.core.snapshot import Imported, Snapshot
-from verilit.core.text import plural
 from verilit.reports.rich_text import plain
 from verilit.reports.wording import describe_snapshot
 from verilit.tui.dialogs.choice import Choice
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _DOWNLOADS = {
     "retraction-watch": ("about 65 MB", "Every retraction known to Retraction Watch, in all fields."),
-    "dblp": ("about 1 GB, and 3 GB once indexed", "All of computer science. It can confirm a paper, or rule it out."),
+    "dblp": ("about 1 GB", "All of computer science, to confirm a paper or rule it out. About 3 GB once indexed."),
 }
 _ROLES = {
     "embedder": "Lets a search find papers that use other words than the question.",
@@ -45,7 +46,7 @@ class Item:
 
 def snapshot_items(desk: "VerilitApp", holdings: Holdings) -> Iterator[Item]:
     for snapshot in holdings.snapshots:
-        state = f"✓ {plural(snapshot.records, 'record')}, {holdings.snapshot_sizes[snapshot.name] / 1e6:,.1f} MB, {age(snapshot.as_of)}"
+        state = f"✓ {decimal(holdings.snapshot_sizes[snapshot.name])}, {age(snapshot.as_of)}"
         refresh = partial(_get, desk, snapshot.name) if snapshot.name in _DOWNLOADS else None
         about, remove = describe_snapshot(snapshot), partial(_remove, desk, snapshot)
         yield Item(snapshot.name, state, about, "Download it again" if refresh else "", refresh, remove)

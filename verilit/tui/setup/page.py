@@ -1,5 +1,6 @@
 """Snapshots, models and settings, beside what the chosen one is for."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -7,44 +8,44 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
+from verilit.reports.doctor import diagnosis_table
 from verilit.reports.rich_text import plain
+from verilit.tui.dialogs.notice import Notice
 from verilit.tui.page import Page
 from verilit.tui.setup.items import Item, model_items, snapshot_items
 from verilit.tui.setup.settings import setting_items
 from verilit.tui.widgets.reading import Reading, key_hint
 from verilit.tui.widgets.rows import Rows
 
-_GROUPS = {"Snapshots": snapshot_items, "Models": model_items, "Settings": setting_items}
+_SNAPSHOTS = "A snapshot is an authority's records, kept on this machine, so that references can be checked offline."
+_MODELS = "Models are fetched once and run on this machine. They let Ask search by meaning, and Review judge claims."
+_GROUPS = {
+    Item("Snapshots", "", _SNAPSHOTS): snapshot_items,
+    Item("Models", "", _MODELS): model_items,
+    Item("Settings", "", "They are saved at once, and hold on the command line too."): setting_items,
+}
+_NAME_WIDTH = 22
 
 
 class SetupPage(Page):
     TAB = "setup"
     AUTO_FOCUS = "Rows"
-    GUIDE = """A snapshot is an authority's records, kept on this machine, so that references can be checked offline.
-    Models run on this machine too: they are fetched once, and let Ask search by meaning and Review judge claims.
+    GUIDE = f"""{_SNAPSHOTS} {_MODELS}
 
     Downloads go on while you work on another page, and resume if they are cut off."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "act", "Do it", tooltip="Download, import or change the chosen thing"),
+        Binding("enter", "act", "Go ahead", tooltip="Download, import or change the chosen thing"),
         Binding("delete,d", "remove", "Remove", key_display="d", tooltip="Remove the chosen snapshot"),
+        Binding("x", "doctor", "Doctor", tooltip="Examine the installation, and rebuild what can be rebuilt"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._lists: dict[str, Rows[Item]] = {title: Rows(_row, lines=1, id=title.lower()) for title in _GROUPS}
+        self._rows: Rows[Item] = Rows(self._row, lines=1, id="setup")
         self._detail = Reading(id="detail")
-        self._detail.can_focus = False
-
-    @property
-    def item(self) -> Item | None:
-        return next((rows.current for rows in self._lists.values() if rows is self.focused), None)
 
     def compose_body(self) -> ComposeResult:
-        with Horizontal(id="setup"):
-            for title, rows in self._lists.items():
-                rows.border_title = title
-                yield rows
-        yield self._detail
+        yield Horizontal(self._rows, self._detail, classes="panes")
 
     def on_mount(self) -> None:
         self.holdings_changed()
@@ -52,34 +53,38 @@ class SetupPage(Page):
 
     def holdings_changed(self) -> None:
         if holdings := self.desk.holdings:
-            for title, rows in self._lists.items():
-                rows.show(list(_GROUPS[title](self.desk, holdings)), rows.cursor)
-
-    def on_descendant_focus(self) -> None:
-        self.on_rows_moved()
+            items = [item for group, its_own in _GROUPS.items() for item in (group, *its_own(self.desk, holdings))]
+            self._rows.show(items, self._rows.cursor or 1)
 
     def on_rows_moved(self) -> None:
-        if item := self.item:
-            about = Text.assemble(plain(item.name, "bold"), "  ", plain(item.about))
-            self._detail.show([about, *([key_hint("⏎", item.verb)] if item.verb else [])])
+        if item := self._rows.current:
+            hints = [key_hint(key, verb) for key, verb in (("⏎", item.verb), ("d", item.remove and "Remove")) if verb]
+            self._detail.show([plain(item.name, "bold"), plain(item.state), Text(), plain(item.about), Text(), *hints])
         self.refresh_keys()
 
-    def on_rows_chosen(self) -> None:
-        self.call_later(self.app.run_action, "act", self)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("act", "remove") or bool(self.item and getattr(self.item, action))
+        return action not in ("act", "remove") or bool(getattr(self._rows.current, action, None))
 
     def action_act(self) -> None:
-        if self.item and self.item.act:
-            self.item.act()
+        if (item := self._rows.current) and item.act:
+            item.act()
 
     def action_remove(self) -> None:
-        if self.item and self.item.remove:
-            self.item.remove()
+        if (item := self._rows.current) and item.remove:
+            item.remove()
 
+    def action_doctor(self) -> None:
+        doctor = partial(self.workspace.doctor, repair=True)
+        self.desk.jobs.start(
+            "Examining",
+            lambda report: diagnosis_table(doctor(on_progress=report)),
+            lambda table: self.desk.consult(Notice("Doctor", [table])),
+            group="doctor",
+        )
 
-def _row(item: Item) -> list[Text]:
-    name = plain(item.name, "bold")
-    name.truncate(26, overflow="ellipsis", pad=True)
-    return [Text.assemble(name, " ", plain(item.state, "green" if item.state.startswith("✓") else ""))]
+    def _row(self, item: Item) -> list[Text]:
+        if item in _GROUPS:
+            return [Text(item.name, "bold blue")]
+        name = plain(item.name)
+        name.truncate(max(_NAME_WIDTH, self._rows.size.width * 2 // 5), overflow="ellipsis", pad=True)
+        return [Text.assemble(" ", name, " ", plain(item.state, "green" if item.state.startswith("✓") else "dim"))]

@@ -25,14 +25,10 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
         Binding("end,G", "move(1000000000)", show=False),
         Binding("right,l", "app.focus_next", show=False),
         Binding("left,h", "app.focus_previous", show=False),
-        Binding("enter", "choose", show=False),
     ]
 
     class Moved(Message):
         """The cursor is on another item, or the items have changed."""
-
-    class Chosen(Message):
-        """Enter, or a double click."""
 
     def __init__(self, draw: Callable[[_Item], Sequence[Text]], *, lines: int = 2, id: str | None = None) -> None:
         """`draw` gives an item's lines, which are cut to the width."""
@@ -40,6 +36,7 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
         self._draw, self._lines = draw, lines
         self.items: Sequence[_Item] = ()
         self.cursor = 0
+        self.was_moved = False  # by the user
 
     @property
     def current(self) -> _Item | None:
@@ -62,21 +59,18 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
         return Strip(text.render(self.app.console)).apply_style(style)
 
     def action_move(self, steps: int) -> None:
+        self.was_moved = True
         self._put_cursor(self.cursor + steps)
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * max(1, self.scrollable_content_region.height // self._lines - 1))
 
-    def action_choose(self) -> None:
-        if self.items:
-            self.post_message(self.Chosen())
-
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset and (place := (offset.y + self.scroll_offset.y) // self._lines) < len(self.items):
-            self._put_cursor(place)
+            self.action_move(place - self.cursor)
             if event.chain > 1:
-                self.action_choose()
+                self.app.simulate_key("enter")
 
     def _put_cursor(self, place: int) -> None:
         self.cursor = max(0, min(place, len(self.items) - 1))
