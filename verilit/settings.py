@@ -1,5 +1,6 @@
 """Where verilit keeps its state, and the one TOML file of settings there."""
 
+import math
 import os
 import tomllib
 from collections.abc import Mapping
@@ -88,6 +89,8 @@ def _overridden(defaults: _Table, table: Mapping[str, Any], path: Path, prefix: 
         if name not in names:
             nearest = get_close_matches(name, names, n=1)
             remedy = f"Did you mean `{nearest[0]}`?" if nearest else f"Use one of: {', '.join(names)}."
+            if name in ServiceSettings.__slots__:
+                remedy = "Put it under [services]."
             raise UnreadableFile(path, f"There is no setting `{prefix}{name}`. {remedy}")
         changes[name] = _converted(value, getattr(defaults, name), path, prefix + name)
     return replace(defaults, **changes)
@@ -100,7 +103,7 @@ def _converted(value: Any, default: Any, path: Path, name: str) -> Any:
         return tuple(map(str, value))
     if isinstance(default, float) and type(value) is int:
         value = float(value)
-    if type(value) is not type(default):
+    if type(value) is not type(default) or (isinstance(value, float) and not math.isfinite(value)):
         raise UnreadableFile(path, f"`{name}` must be {_TYPE_NAMES.get(type(default), f'a table: [{name}]')}.")
     if type(value) in (int, float) and value < 0:
         raise UnreadableFile(path, f"`{name}` cannot be negative.")

@@ -7,10 +7,12 @@ class KnownVenue(NamedTuple):
     acronyms: tuple[str, ...]  # the first identifies the venue
     names: tuple[str, ...]
     doi_prefixes: frozenset[str] | None  # every prefix that its papers carry; None if that is not settled
+    has_companion: bool  # a second volume of full papers, which people cite by the conference's name
 
 
-def _venue(acronyms: str, *names: str, prefixes: str | None = None) -> KnownVenue:
-    return KnownVenue(tuple(acronyms.split()), names, None if prefixes is None else frozenset(prefixes.split()))
+def _venue(acronyms: str, *names: str, prefixes: str | None = None, has_companion: bool = False) -> KnownVenue:
+    doi_prefixes = None if prefixes is None else frozenset(prefixes.split())
+    return KnownVenue(tuple(acronyms.split()), names, doi_prefixes, has_companion)
 
 
 _ACM, _IEEE, _ACL = "10.1145", "10.1109", "10.18653 10.3115"
@@ -70,7 +72,7 @@ KNOWN_VENUES = (
     _venue("SDM", "SIAM Conference on Data Mining", prefixes="10.1137"),
     _venue("ICDM", "Conference on Data Mining"),
     _venue("WSDM", "Web Search and Data Mining", prefixes=_ACM),
-    _venue("WWW TheWebConf", "World Wide Web Conference", "The Web Conference", prefixes=_ACM),
+    _venue("WWW TheWebConf", "World Wide Web Conference", "The Web Conference", prefixes=_ACM, has_companion=True),
     _venue("SIGIR", "Research and Development in Information Retrieval", prefixes=f"{_ACM} 10.1007"),
     _venue("CIKM", "Conference on Information and Knowledge Management", prefixes=_ACM),
     _venue("RecSys", "Conference on Recommender Systems", prefixes=_ACM),

@@ -46,7 +46,7 @@ _ORGANISATION = re.compile(
     r"institute|project|council|initiative|programme|cent(?:er|re)|agency|university|department|contributors)\b",
     re.I,
 )
-_GLUED_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")
+_GLUED_INITIALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞČŁŠŽ]{2,3}\b")
 _TRANSLITERATED_UMLAUT = re.compile(r"(?<=[aou])e")
 _NOT_NAMES = PARTICLES | {"jr", "sr", "ii", "iii", "dr", "prof"}
 

@@ -7,10 +7,11 @@ import unicodedata
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_BLOCK_TAG = re.compile(r"</?(?:jats:)?(?:p|br|title|sec|div|li|list-item)(?:\s[^<>]{0,300})?/?>", re.I)
+_TAG_END = r"(?:\s[\w:-]{1,60}=[^<>]{0,300}|\s)?/?>"  # "a<b and c>d" is no tag
+_BLOCK_TAG = re.compile(rf"</?(?:jats:)?(?:p|br|title|sec|div|li|list-item){_TAG_END}", re.I)
 _INLINE_TAG = re.compile(
     r"</?(?:[a-z]+:[\w-]+|i|b|u|a|em|strong|su[bp]|inf|sc|scp|tt|span|italic|bold|small|font|ovl|math|m[inos]|mrow"
-    r"|msu[bp]|formula|tex|tex-math|inline-formula|fixed-case|named-content)(?:\s[^<>]{0,300})?/?>",
+    rf"|msu[bp]|formula|tex|tex-math|inline-formula|fixed-case|named-content){_TAG_END}",
     re.I,
 )
 # Escape codes and direction overrides would let a title redraw the terminal; lone surrogates cannot be stored.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 
+from rapidfuzz.distance import Indel
+
 from verilit.core.known_venues import KNOWN_VENUES, KnownVenue
 from verilit.core.text import is_latin, words
 
@@ -12,7 +14,7 @@ Words = tuple[str, ...]
 
 _PREPRINT_SERVER = re.compile(
     r"\b(?:arxiv|corr|(?:bio|med|chem|tech|eng)rxiv|(?:psy|soc|earth|ed)arxiv|ssrn|research square|e-?prints?|"
-    r"pre-?prints?|computing research repository)\b(?! sci)",
+    r"pre-?prints?|computing research repository)\b(?!\.? sci)",
     re.I,
 )
 _SERIES = re.compile(
@@ -41,7 +43,11 @@ _SIDE_TRACK = frozenset(
     | {"poster", "posters", "datasets", "benchmarks", "tiny", "blog", "blogposts", "doctoral", "challenge", "forum"}
     | {"competition", "spring", "fall", "submitted", "submission", "appear", "accepted", "explorations", "record"}
 )
+_GENERIC = _CEREMONY | {"journal", "j", "transactions", "trans", "london", "lond"}
+_SECTION_LETTERS = frozenset("abcdef")
+_CAPITALISED_PIECE = re.compile(r"[A-Z][a-z]{3,}")
 _MAX_PARTS = 8
+_LONGEST_ACRONYM = 20
 
 
 class Likeness(Enum):
@@ -56,7 +62,8 @@ class Venue:
 
     names: tuple[Words, ...]  # its first part, its first two parts, and so on: the rest may be a subtitle or a place
     parts: tuple[Words, ...]
-    acronyms: frozenset[str]
+    acronyms: frozenset[str]  # every word with several capitals
+    coined_from: Words  # "neuro" and "image", if the name is one such word with mostly small letters
     known: tuple[KnownVenue, ...]  # two for a joint meeting
     is_meeting: bool
     is_workshop: bool
@@ -77,11 +84,20 @@ def read_venue(name: str) -> Venue:
     significant = (_significant(part, dropped) for part in _SEPARATOR.split(text))
     parts = tuple(filter(None, significant))[:_MAX_PARTS]
     names = tuple(sum(parts[: count + 1], ()) for count in range(len(parts)))
-    capitalised = (token for token in re.findall(r"[A-Za-z]{2,}", text) if sum(map(str.isupper, token)) > 1)
+    capitalised = [token for token in re.findall(r"[A-Za-z]{2,}", text) if sum(map(str.isupper, token)) > 1]
     shouted = text.isupper() and len(everything) > 3
     acronyms = frozenset(() if shouted else map(str.lower, capitalised)) - _CONNECTIVES
     known = _recognise({*names, *parts}, names[0] if names else (), acronyms, is_meeting)
-    return Venue(names, parts, acronyms, known, is_meeting, is_workshop, is_workshop or bool(everything & _SIDE_TRACK))
+    is_side_track = is_workshop or bool(everything & _SIDE_TRACK)
+    return Venue(
+        names, parts, acronyms, _coined_from(capitalised, names), known, is_meeting, is_workshop, is_side_track
+    )
+
+
+def is_bare_acronym(name: str) -> bool:
+    """Whether the name is one word of capitals, which says too little to contradict another name."""
+    venue = read_venue(name)
+    return bool(venue.names) and len(venue.names[-1]) == 1 and venue.names[0][0] in venue.acronyms
 
 
 def same_venue(cited: str, found: str) -> bool:
@@ -96,6 +112,12 @@ def same_venue(cited: str, found: str) -> bool:
     return one.is_meeting == other.is_meeting and _same_name(one, other)
 
 
+def is_companion(name: str, of: str) -> bool:
+    """Whether `name` is the companion volume of a conference whose own name is often cited for it."""
+    venue = read_venue(name)
+    return venue.is_side_track and any(known.has_companion for known in venue.known if known in read_venue(of).known)
+
+
 @lru_cache(maxsize=8192)
 def compare_venues(cited: str, found: str) -> Likeness:
     one, other = read_venue(cited), read_venue(found)
@@ -105,7 +127,7 @@ def compare_venues(cited: str, found: str) -> Likeness:
         return Likeness.SAME if one.is_workshop == other.is_workshop else Likeness.DIFFERENT
     if one.known and other.known:
         return Likeness.DIFFERENT
-    if _same_name(one, other) or _goes_by(one, other) or _goes_by(other, one):
+    if _same_name(one, other) or any(_goes_by(*pair) or _shortens(*pair) for pair in ((one, other), (other, one))):
         # "Machine Learning" is a journal, and also how some shorten the conference.
         is_namesake = (one.is_meeting and one.known and not other.is_meeting) or (
             other.is_meeting and other.known and not one.is_meeting
@@ -123,6 +145,13 @@ def venue_keys(name: str) -> set[str]:
 
 def _significant(text: str, dropped: frozenset[str]) -> Words:
     return tuple(word for word in words(text) if word not in dropped and not _NUMBERING.fullmatch(word))
+
+
+def _coined_from(capitalised: list[str], names: tuple[Words, ...]) -> Words:
+    for token in capitalised:
+        if names[-1:] == ((token.lower(),),) and 2 * sum(map(str.isupper, token)) <= len(token):
+            return tuple(map(str.lower, _CAPITALISED_PIECE.findall(token) or [token]))
+    return ()
 
 
 @cache
@@ -161,14 +190,18 @@ def _recognise(names: set[Words], first: Words, acronyms: frozenset[str], is_mee
 
 def _same_word(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
-    if long.startswith(short):
+    if long.startswith(short) or (short == "jpn" and long.startswith("japan")):
         return True
     letters = iter(long)  # contractions keep the first and last letters: Natl, Jpn, Mgmt
     return len(short) > 2 and short[0] == long[0] and short[-1] in long[-3:] and all(c in letters for c in short)
 
 
 def _abbreviates(one: Words, other: Words) -> bool:
-    return len(one) == len(other) and all(map(_same_word, one, other))
+    if len(one) != len(other) or not all(map(_same_word, one, other)):
+        return False
+    # Physical Review A is not Physical Review Applied, but A&A is Astronomy and Astrophysics.
+    ends_in_section = (name[-1] in _SECTION_LETTERS and len(name[0]) > 1 for name in (one, other) if name)
+    return one[-1:] == other[-1:] or not any(ends_in_section)
 
 
 def _same_name(one: Venue, other: Venue) -> bool:
@@ -194,26 +227,76 @@ def _goes_by(short: Venue, long: Venue) -> bool:
     spellings = long.names[:3]
     if long.is_meeting:
         spellings += tuple((*lead, *words) for words in long.parts[:2] for lead in (("i", "c"), ("i", "s"), ("c",)))
-    return any(len(spelling) > 1 and _spells(name[0], spelling) for spelling in spellings)
+    longest = 5 if name[0] in short.acronyms else 1  # Mind is not Mineralium Deposita
+    return any(len(spelling) > 1 and _spells(name[0], spelling, longest) for spelling in spellings)
 
 
-def _spells(acronym: str, name: Words) -> bool:
-    """Whether the acronym is made of the start of each word in turn."""
-    if not name or not acronym or len(name) > len(acronym):
-        return not name and not acronym
-    return any(name[0].startswith(acronym[:size]) and _spells(acronym[size:], name[1:]) for size in (1, 2, 3))
+def _shortens(short: Venue, long: Venue) -> bool:
+    """Whether an acronym in `short` stands for a stretch of `long`, and the rest agrees: "JGR Atmospheres"."""
+    ours, theirs = short.names[-1], long.names[-1]
+    stretch = len(theirs) - len(ours) + 1
+    return (
+        len(ours) > 1
+        and stretch > 1
+        and any(
+            word in short.acronyms
+            and _spells(word, theirs[place : place + stretch], 5)
+            and _abbreviates(ours[:place] + ours[place + 1 :], theirs[:place] + theirs[place + stretch :])
+            for place, word in enumerate(ours)
+        )
+    )
+
+
+def _spells(acronym: str, name: Words, longest: int) -> bool:
+    """Whether the acronym is made of the start of each word in turn, `longest` letters at most."""
+    rests = {acronym} if len(acronym) <= _LONGEST_ACRONYM else set()
+    for word in name:
+        starts = [word[:size] for size in range(1, longest + 1)]
+        rests = {rest.removeprefix(start) for rest in rests for start in starts if rest.startswith(start)}
+    return "" in rests
 
 
 def _are_related(one: Venue, other: Venue) -> bool:
     short, long = sorted((one, other), key=lambda venue: len(venue.names[-1]))
-    topic = [word for word in short.names[0] if word not in _CEREMONY | {"journal", "j", "transactions", "trans"}]
+    topic = [word for word in short.names[0] if word not in _GENERIC]
     if len(short.names[-1]) == 1:
-        # An acronym that nothing here spells out may still be right; "Nature" for "Nature Physics" is not.
-        is_acronym = short.names[0][0] in short.acronyms and short.names[0][0] != long.names[0][0]
-        return is_acronym and not (short.known or long.known)
+        return _may_stand_for(short, long) or (len(long.names[-1]) == 1 and _may_stand_for(long, short))
     if (one.known or other.known) and not (short.is_meeting and long.is_meeting and one.acronyms & other.acronyms):
         return len(topic) > 1 and all(any(_same_word(a, b) for b in long.names[-1]) for a in topic) and not short.known
-    if len(short.names[0]) == len(long.names[0]) and len(short.names[0][-1]) == len(long.names[0][-1]) == 1:
-        return short.names[0][-1] == long.names[0][-1]  # Physical Review A is not B
-    shared = sum(any(_same_word(word, each) for each in long.names[-1]) for word in topic)
+    ours, theirs = (_SECTION_LETTERS.intersection(venue.names[-1][1:]) for venue in (one, other))
+    if ours and theirs and ours.isdisjoint(theirs):  # Physical Review A is not B
+        return False
+    if not (one.is_meeting or other.is_meeting) and _are_sisters(one, other):
+        return False
+    shared = sum(_is_among(word, long) for word in topic)
     return bool(one.acronyms & other.acronyms) or 3 * shared >= 2 * len(topic)
+
+
+def _may_stand_for(short: Venue, long: Venue) -> bool:
+    """An acronym that nothing here spells out may still be right; "Nature" for "Nature Physics" is not."""
+    word = short.names[0][0]
+    if word not in short.acronyms or word == long.names[0][0] or short.known or long.known:
+        return False
+    if not short.coined_from or long.is_meeting:  # MobiCom is an acronym, BioEssays a name
+        return True
+    return len(long.names[-1]) > 1 and any(each.startswith(short.coined_from) for each in long.names[-1])
+
+
+def _are_sisters(one: Venue, other: Venue) -> bool:
+    """Whether they open alike, and then each names a subject of its own: "Case Reports in ..."."""
+
+    def has_own_subject(venue: Venue, sister: Venue) -> bool:
+        own = (word for word in venue.names[0] if word.isascii() and word not in _GENERIC)
+        return any(not _is_among(word[0] if word in venue.acronyms else word, sister) for word in own)
+
+    a, b = one.names[0], other.names[0]
+    is_brief = min(len(a), len(b)) <= 5  # long names that differ in a word or two are one journal's, renamed
+    return is_brief and _same_word(a[0], b[0]) and has_own_subject(one, other) and has_own_subject(other, one)
+
+
+def _is_among(word: str, venue: Venue) -> bool:
+    """Allows for abbreviations and slips of the pen."""
+    return any(
+        _same_word(word, each) or (word[:3] == each[:3] and Indel.normalized_similarity(word, each) >= 0.85)
+        for each in venue.names[-1]
+    )

@@ -40,13 +40,14 @@ def read_pasted(data: bytes | str, file: str) -> Draft:
     if _MARKUP.match(text):
         message = "This is a web page, XML or RTF. Export the references as BibTeX or RIS, or paste them as text."
         raise UnreadableFile(file, message)
+    if "\0" in text[:10_000] and not bibliography_format(text):
+        raise UnreadableFile(file, "This is not a text file. Give a PDF, Word, LaTeX or Markdown draft, or a .bib.")
     if bibliography_format(text, file):
         return _finished(parse_bibliography(text, file), file)
-    if "\0" in text[:10_000]:
-        raise UnreadableFile(file, "This is not a text file. Give a PDF, Word, LaTeX or Markdown draft, or a .bib.")
-    from verilit.readers.printed.plain import read_plain_text
+    from verilit.readers.printed.plain import read_identifiers, read_plain_text
 
-    return _finished(read_plain_text(text, file), file)
+    draft = read_plain_text(text, file)
+    return _finished(draft if draft.references else read_identifiers(text, file), file)
 
 
 def _kind(path: Path) -> str | None:
@@ -62,7 +63,7 @@ def _kind(path: Path) -> str | None:
     if head.startswith(b"PK\3\4"):
         if b"opendocument" in head[:200]:
             raise UnreadableFile(path, "OpenDocument files are not read. Save it as .docx or PDF.")
-        return "word" if b"[Content_Types].xml" in head or b"word/" in head else "archive"
+        return "word" if b"[Content_Types].xml" in head or b"word/document" in head else "archive"
     if head.startswith(GZIP_MAGIC):  # arXiv's downloads have no telling name
         import zlib
 

@@ -9,7 +9,7 @@ from verilit.core.draft import Problem, Reference
 from verilit.core.names import Person, parse_name
 from verilit.core.text import clean, tidy
 from verilit.core.work import Kind, Work
-from verilit.readers.entry_fields import completed, find_year, made_up_key, split_keywords
+from verilit.readers.entry_fields import completed, damaged_doi, find_year, made_up_key, split_keywords
 
 _KINDS = {
     name: kind
@@ -28,6 +28,7 @@ _KINDS = {
 }
 _WRAPPER = re.compile(r'\s*\{\s*"(?:items|references)"\s*:\s*\[')
 _BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
+_LIST_END = re.compile(r"[\s,]*[\]}]")
 _KEY = re.compile(r'"id"\s*:\s*"([^"\n]*)"')
 _KNOWN_FIELDS = frozenset({"title", "author", "DOI", "doi", "issued", "container-title", "URL", "type"})
 
@@ -38,7 +39,7 @@ def csl_references(text: str, file: str) -> Iterator[Reference | Problem]:
     wrapper = _WRAPPER.match(text)
     position = counted = wrapper.end() if wrapper else 0
     line, number = 1 + text.count("\n", 0, position), 0
-    while (position := _next_item(text, position)) < len(text) and not (wrapper and text[position] == "}"):
+    while not (wrapper and _LIST_END.match(text, position)) and (position := _next_item(text, position)) < len(text):
         line += text.count("\n", counted, position)
         start = counted = position
         number += 1
@@ -60,6 +61,7 @@ def csl_references(text: str, file: str) -> Iterator[Reference | Problem]:
         work = work_from_csl(item)
         key = _text(item.get("id")) or _text(item.get("citation-key")) or made_up_key(work, number)
         aliases = tuple({_text(item.get("citation-key")) or key} - {key})
+        yield from damaged_doi(_text(item.get("DOI")), work, file, line)
         yield Reference(key, work, text[start:position], file, line, aliases=aliases)
 
 

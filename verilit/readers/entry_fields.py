@@ -1,10 +1,12 @@
 """Reads the fields that every bibliography format has, as people really fill them in."""
 
 import re
+from collections.abc import Iterator
 
+from verilit.core.draft import Problem
 from verilit.core.identifiers import ARXIV_DOI_PREFIX, doi_prefix, find_arxiv_id, find_doi
 from verilit.core.names import PARTICLES, Person, parse_name
-from verilit.core.text import has_cjk, squash
+from verilit.core.text import has_cjk, shorten, squash, tidy
 from verilit.core.venues import is_preprint_server
 from verilit.core.work import Kind, Work
 
@@ -55,6 +57,13 @@ def completed(work: Work, *, doi: str = "", remarks: str = "") -> Work:
     elif work.kind is Kind.OTHER and url and not (work.venue or work.doi):
         work.kind = Kind.WEB
     return work
+
+
+def damaged_doi(written: str | None, work: Work, file: str, line: int) -> Iterator[Problem]:
+    """Such a field is not compared, and must not pass for confirmed. "n/a" is no attempt at a DOI."""
+    if written and not (work.doi or work.arxiv_id) and any(map(str.isdigit, written)):
+        message = f"“{shorten(tidy(written), 60)}” is not a DOI, and was not checked. A DOI looks like 10.1234/abc."
+        yield Problem(file, line, message, "warning")
 
 
 def made_up_key(work: Work, number: int) -> str:

@@ -8,7 +8,7 @@ from verilit.core.draft import Problem, Reference
 from verilit.core.names import Person, parse_name, strip_et_al
 from verilit.core.text import clean
 from verilit.core.work import Kind, Notice, NoticeKind, Work
-from verilit.readers.entry_fields import completed, find_year, made_up_key
+from verilit.readers.entry_fields import completed, damaged_doi, find_year, made_up_key
 
 _RIS_LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])[ \t]{1,3}-(?:[ \t]|$)(.*)")
 _NBIB_LINE = re.compile(r"([A-Z]{2,4}) {0,3}-(?: |$)(.*)")
@@ -54,6 +54,7 @@ def ris_references(lines: Iterable[str], file: str) -> Iterator[Reference | Prob
             message = "This record has no `ER  - ` line and may be cut off. Check it, or export the file again."
             yield Problem(file, record.line, message, "warning")
         work = _ris_work(record)
+        yield from damaged_doi(record.first("DO"), work, file, record.line)
         attachments = ";".join(record.values.get("L1", ())) or None
         yield record.reference(record.first("ID") or made_up_key(work, number), work, file, attachments)
 

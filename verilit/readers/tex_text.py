@@ -70,7 +70,9 @@ def latex_to_text(latex: str) -> str:
     if not _SPECIAL.search(latex):
         return tidy(latex.replace("{", "").replace("}", ""))
     if "\\" in latex:
-        latex = _ACCENTED.sub(_accented, _HIDDEN_ARGUMENT.sub("", latex))
+        latex = _HIDDEN_ARGUMENT.sub("", latex)
+        for _ in range(2):  # Vietnamese stacks two accents
+            latex = _ACCENTED.sub(_accented, latex)
     return tidy(_TOKEN.sub(_token, latex))
 
 

@@ -1,5 +1,6 @@
 """Results as the JSON that scripts rely on. Fields may be added; none is renamed or removed."""
 
+import re
 from typing import Any
 
 import orjson
@@ -14,13 +15,17 @@ Json = dict[str, Any]
 
 SCHEMA = 1
 
+# JSON may hold these as they are, but a terminal would obey them.
+_CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
 
 def dumps(document: Json, *, one_line: bool = False) -> str:
     options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | (0 if one_line else orjson.OPT_INDENT_2)
     try:
-        return orjson.dumps(document, option=options).decode()
+        text = orjson.dumps(document, option=options).decode()
     except orjson.JSONEncodeError:  # half a surrogate pair, from a file name or a damaged export
-        return orjson.dumps(_encodable(document), option=options).decode()
+        text = orjson.dumps(_encodable(document), option=options).decode()
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
 def review_json(review: Review) -> Json:

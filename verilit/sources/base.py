@@ -20,6 +20,7 @@ class Lookup:
     hits: tuple[Work, ...] = ()  # all candidates: the nearest records too, and whatever owns the cited DOI
     doi_exists: bool | None = None  # False only from a source that speaks for every DOI agency
     venue_prefixes: frozenset[str] = frozenset()  # the DOI prefixes of the recognised work's venue, where known
+    noisy: bool = False  # the records were gathered by machine: they can confirm a field, but not contradict one
 
 
 class Source(Protocol):

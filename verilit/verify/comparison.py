@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from verilit.core.draft import Reference
+from verilit.core.pages import page_numbers
+from verilit.core.people import is_organisation
 from verilit.core.text import squash, words
 from verilit.core.titles import TitleMatch, compare_titles, title_similarity
 from verilit.core.venues import Likeness, compare_venues, read_venue
@@ -16,7 +18,7 @@ from verilit.verify.printed_title import compare_printed_title
 
 _DISTINCTIVE_TITLE_WORDS = 6
 _SPECIFIC_TITLE_WORDS = 3
-_NOTICE_TITLE = re.compile(r"\W*(?:\w+ )?(?:errat|corrigend|correction|retraction|addend|expression of)", re.I)
+_NOTICE_TITLE = re.compile(r"\W*(?:\w+ )?(?:errat|corrigend|correction|retract|addend|expression of)", re.I)
 _STANDALONE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
 
 
@@ -97,7 +99,8 @@ def _title_check(comparison: Comparison) -> FieldCheck:
 def _by_identifier(comparison: Comparison, authors: AuthorCheck) -> Relation:
     cited, record = comparison.reference.work, comparison.record
     if comparison.title >= TitleMatch.NEAR:
-        is_its_notice = record.kind is Kind.NOTICE and comparison.title is TitleMatch.NEAR
+        is_labelled = _NOTICE_TITLE.match(record.title or "") and not _NOTICE_TITLE.match(cited.title or "")
+        is_its_notice = record.kind is Kind.NOTICE and (comparison.title is TitleMatch.NEAR or is_labelled)
         return Relation.OWNS_IDENTIFIER if is_its_notice else Relation.SAME_WORK
     if cited.venue and compare_titles(cited.venue, record.title) >= TitleMatch.NEAR:
         return Relation.UNRELATED  # a chapter cited with the DOI of its book
@@ -114,7 +117,7 @@ def _by_description(comparison: Comparison, authors: AuthorCheck) -> Relation:
     title, shared = comparison.title, authors.shared
     agreeing = sum(map(comparison.confirms, ("year", "venue")))
     # A notice often bears the title of the paper that it corrects, so only its own pages identify it.
-    if comparison.record.kind is Kind.NOTICE and not (comparison.confirms("pages") or _cites_a_notice(comparison)):
+    if comparison.record.kind is Kind.NOTICE and not (_is_on_its_pages(comparison) or _cites_a_notice(comparison)):
         return Relation.UNRELATED
     if title is TitleMatch.SAME:
         same = _is_same_under_one_title(comparison, shared, agreeing)
@@ -127,8 +130,18 @@ def _by_description(comparison: Comparison, authors: AuthorCheck) -> Relation:
     return Relation.SAME_WORK if same else Relation.UNRELATED
 
 
+def _is_on_its_pages(comparison: Comparison) -> bool:
+    """Where every article starts on page 1, that page tells nothing."""
+    return comparison.confirms("pages") and page_numbers(comparison.record.pages)[0] > 1
+
+
 def _cites_a_notice(comparison: Comparison) -> bool:
-    return comparison.title is TitleMatch.SAME and _NOTICE_TITLE.match(comparison.record.title or "") is not None
+    """Some publishers put "Retracted:" before the paper's title and the notice's; only the paper has authors."""
+    cited, record = comparison.reference.work, comparison.record
+    are_labelled = all(_NOTICE_TITLE.match(work.title or "") for work in (cited, record))
+    names_people = any(person.given and not is_organisation(person) for person in cited.authors)
+    means_the_paper = (cited.title or "").lower().startswith("retracted") and names_people
+    return comparison.title is TitleMatch.SAME and are_labelled and not means_the_paper
 
 
 def _is_same_under_one_title(comparison: Comparison, shared: float | None, agreeing: int) -> bool:

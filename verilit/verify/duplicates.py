@@ -6,6 +6,7 @@ from dataclasses import replace
 from verilit.core.people import family_key
 from verilit.core.text import squash
 from verilit.core.verdicts import CheckedReference
+from verilit.core.work import Kind
 
 _SHORTEST_TITLE = 12  # letters; one author may well write several "Editorial"s
 
@@ -22,7 +23,7 @@ def with_duplicates_marked(results: list[CheckedReference]) -> Iterator[CheckedR
 
 def _marks(result: CheckedReference) -> Iterator[str]:
     wrong = {difference.field for difference in result.differences}
-    for work in filter(None, (result.reference.work, result.match and result.match.work)):
+    for work in [result.reference.work, *([result.match.work] if result.match else [])]:
         title = squash(work.title or "")
         # Chapters cited under their book's DOI share it without being one work.
         if work.doi and "doi" not in wrong:
@@ -30,4 +31,4 @@ def _marks(result: CheckedReference) -> Iterator[str]:
         if work.arxiv_id and not wrong & {"doi", "arxiv_id"}:
             yield work.arxiv_id
         if len(title) >= _SHORTEST_TITLE and work.authors:
-            yield f"{title} {family_key(work.authors[0])} {work.year} {work.volume if work.kind == 'book' else ''}"
+            yield f"{title} {family_key(work.authors[0])} {work.year} {work.volume if work.kind is Kind.BOOK else ''}"

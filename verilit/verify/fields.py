@@ -8,7 +8,7 @@ from verilit.core.draft import Reference
 from verilit.core.identifiers import ARXIV_DOI_PREFIX, doi_prefix
 from verilit.core.pages import page_numbers, volume_numbers
 from verilit.core.text import squash
-from verilit.core.venues import Likeness, compare_venues, is_preprint_server, read_venue
+from verilit.core.venues import Likeness, compare_venues, is_bare_acronym, is_preprint_server, read_venue
 from verilit.core.work import Kind, Work
 from verilit.verify.prefixes import SECOND_REGISTRANTS, describe_prefixes, listed_prefixes
 
@@ -59,7 +59,7 @@ def compare_venue(reference: Reference, record: Work) -> FieldCheck:
         return CONFIRMED
     if not names or (not cited.venue and not reference.printed):
         return NOT_COMPARABLE
-    likeness = {compare_venues(ours, name) for ours in (cited.venue, *cited.other_venues) if ours for name in names}
+    likeness = _likeness([name for name in (cited.venue, *cited.other_venues) if name], names)
     if Likeness.SAME in likeness or (reference.printed and _venue_stands_in_print(reference, record, names)):
         return CONFIRMED
     if not cited.venue or is_preprint_server(cited.venue):
@@ -135,6 +135,14 @@ def _compare_prefix(prefix: str, record: Work, seen: frozenset[str]) -> FieldChe
     if listed is not None or seen - SECOND_REGISTRANTS:
         return FieldCheck(Status.CONTRADICTED, describe_prefixes(prefixes))
     return FieldCheck(Status.DOUBTED, f"the record has no DOI, and nothing here ties {prefix} to its venue")
+
+
+def _likeness(cited: list[str], found: list[str]) -> set[Likeness]:
+    """An acronym can confirm a venue, but casts no doubt where the name is also spelled out."""
+    if any(compare_venues(ours, theirs) is Likeness.SAME for ours in cited for theirs in found):
+        return {Likeness.SAME}
+    cited, found = ([name for name in names if not is_bare_acronym(name)] or names for names in (cited, found))
+    return {compare_venues(ours, theirs) for ours in cited for theirs in found}
 
 
 def _is_known(venue: str) -> bool:

@@ -24,6 +24,7 @@ _NEAREST = 3
 class Candidate:
     source: str
     comparison: Comparison
+    noisy: bool = False
 
     @property
     def match(self) -> Match:
@@ -36,7 +37,8 @@ class Candidate:
         confirmed = comparison.fields_that_are(Status.CONFIRMED)
         # A version that fits outranks a record that would accuse, unless that record is of the cited venue.
         fits = not faults or comparison.confirms("venue") or comparison.confirms("doi")
-        return comparison.relation, fits, -len(faults), -len(doubts), len(confirmed), comparison.title
+        is_trusted = not (self.noisy and faults)
+        return comparison.relation, is_trusted, fits, -len(faults), -len(doubts), len(confirmed), comparison.title
 
 
 @dataclass(slots=True)
@@ -55,7 +57,7 @@ class Evidence:
         for comparison in comparisons:
             if lookup.venue_prefixes and comparison.checks:
                 comparison.checks["doi"] = compare_doi(self.reference, comparison.record, lookup.venue_prefixes)
-            self.candidates.append(Candidate(lookup.receipt.source, comparison))
+            self.candidates.append(Candidate(lookup.receipt.source, comparison, lookup.noisy))
 
     def related(self, *relations: Relation) -> list[Candidate]:
         """Best first."""
@@ -102,8 +104,14 @@ def _against_the_record(candidate: Candidate) -> CheckedReference:
     cited = comparison.reference.work
     differences = tuple(_difference(comparison, name) for name in comparison.fields_that_are(Status.CONTRADICTED))
     doubts = comparison.fields_that_are(Status.DOUBTED)
-    if differences:
-        names = _listed([field_label(difference.field) for difference in differences])
+    names = _listed([field_label(difference.field) for difference in differences])
+    if differences and candidate.noisy:
+        reason = (
+            f"The record in {candidate.source} differs in {names}, but it was gathered by machine and may be wrong."
+        )
+        verdict, differences = Verdict.UNCHECKED, ()
+        doubts += comparison.fields_that_are(Status.CONTRADICTED)
+    elif differences:
         verdict, reason = Verdict.MISMATCH, f"The record in {candidate.source} differs in {names}."
     elif doubts:
         verdict, reason = Verdict.UNCHECKED, f"A record fits, but {comparison.checks[doubts[0]].note}."
@@ -161,7 +169,7 @@ def _without_a_record(evidence: Evidence) -> CheckedReference:
     warrant = warrant_of_absence(evidence.receipts, work.year)
     # A DOI that exists elsewhere, or a title that an index would hold in translation, undoes the silence.
     is_searchable = work.title and is_latin(work.title) and len(work.title) > 3
-    is_elsewhere = evidence.doi_exists and not evidence.related(Relation.OWNS_IDENTIFIER)
+    is_elsewhere = evidence.doi_exists and not _other_owners(evidence)
     if warrant and is_searchable and not is_elsewhere:
         reason = f"{warrant.source} should hold it, and does not. It may be fabricated, or cited with the wrong venue."
         return CheckedReference(reference, Verdict.NOT_FOUND, reason)
@@ -190,7 +198,7 @@ def _why_unchecked(evidence: Evidence) -> str:
 
 def _identifier_faults(evidence: Evidence, result: CheckedReference) -> list[Difference]:
     work = evidence.reference.work
-    for owner in evidence.related(Relation.OWNS_IDENTIFIER):
+    for owner in _other_owners(evidence):
         record = owner.comparison.record
         name = next(name for name in ("doi", "arxiv_id", "pmid") if _shares(work, record, name))
         why = f"it belongs to another work: “{shorten(record.title or 'untitled', 120)}”"
@@ -199,6 +207,10 @@ def _identifier_faults(evidence: Evidence, result: CheckedReference) -> list[Dif
     if work.doi and evidence.doi_exists is False and not (evidence.reference.printed and result.match is None):
         return [Difference("doi", work.doi, None, "no DOI agency has registered it")]
     return []
+
+
+def _other_owners(evidence: Evidence) -> list[Candidate]:
+    return [owner for owner in evidence.related(Relation.OWNS_IDENTIFIER) if not owner.noisy]
 
 
 def _shares(cited: Work, record: Work, name: str) -> bool:
@@ -250,7 +262,7 @@ def _shown(work: Work, name: str) -> str | None:
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def _as_reason(difference: Difference) -> str:

@@ -15,6 +15,7 @@ from verilit.core.text import shorten, tidy
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _MAX_VALUE_LENGTH = 1_000_000  # macros that double each other would otherwise fill the memory
+_LONGEST_SALVAGE = 20_000
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FIELDS_THAT_MATTER = frozenset({"author", "editor", "title", "journal", "journaltitle", "booktitle", "year"})
 
@@ -60,13 +61,16 @@ class _Evaluator:
     def read(self, lines: Iterable[str]) -> Iterator[RawEntry | Problem]:
         for first_line, text in _chunks(lines):
             blocks = Splitter(_KEY_THAT_IS_MISSING.sub(r"\1,", text)).split().blocks
+            has_failed = False
             for block in blocks:
                 line = first_line + (block.start_line or 0)
                 block = getattr(block, "ignore_error_block", None) or block  # a repeated key or field
                 if isinstance(block, model.ParsingFailedBlock):
-                    yield from self._failed(text[max(0, text.find((block.raw or "")[:40])) :], line)
-                    break
-                yield from self._block(block, line)
+                    start = max(0, text.find((block.raw or "")[:40]))
+                    yield from self._failed(text[start : start + _LONGEST_SALVAGE], line)
+                    has_failed = True
+                elif not (has_failed and isinstance(block, model.ImplicitComment)):  # the rest of the broken entry
+                    yield from self._block(block, line)
 
     def _block(self, block: model.Block, line: int) -> Iterator[RawEntry | Problem]:
         if isinstance(block, model.Entry):

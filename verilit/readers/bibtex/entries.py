@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from verilit.core.draft import Problem, Reference
 from verilit.readers.bibtex.blocks import RawEntry, raw_entries
 from verilit.readers.bibtex.fields import work_from_fields
+from verilit.readers.entry_fields import damaged_doi
 
 # Past this many, only entries without authors are remembered as possible parents, so that a dump streams.
 _REMEMBERED_ENTRIES = 20_000
@@ -26,14 +27,14 @@ def bibtex_references(lines: Iterable[str], file: str, macros: dict[str, str]) -
         if _parent_keys(entry):
             children.append(entry)
         elif entry.type != "xdata":
-            yield _reference(entry, entry.fields, file)
+            yield from _reference(entry, entry.fields, file)
     for child in children:
         for key in _parent_keys(child):
             if key.lower() not in parents:
                 message = f"`{child.key}` takes fields from `{key}`, which is not in this file. Add that entry."
                 yield Problem(file, child.line, message, "warning")
         if child.type != "xdata":
-            yield _reference(child, _with_inherited(child, parents, _MAX_GENERATIONS), file)
+            yield from _reference(child, _with_inherited(child, parents, _MAX_GENERATIONS), file)
 
 
 def _parent_keys(entry: RawEntry) -> list[str]:
@@ -58,10 +59,12 @@ def _with_inherited(entry: RawEntry, parents: dict[str, RawEntry], generations: 
     return fields
 
 
-def _reference(entry: RawEntry, fields: dict[str, str], file: str) -> Reference:
-    return Reference(
+def _reference(entry: RawEntry, fields: dict[str, str], file: str) -> Iterator[Reference | Problem]:
+    work = work_from_fields(entry.type, fields)
+    yield from damaged_doi(fields.get("doi"), work, file, entry.line)
+    yield Reference(
         key=entry.key or f"line{entry.line}",
-        work=work_from_fields(entry.type, fields),
+        work=work,
         raw=entry.raw,
         file=file,
         line=entry.line,

@@ -47,6 +47,12 @@ _COMMENT = re.compile(
     r"|Examin|Investigat)e?[sd])\b(?![.-])"
 )
 _NARRATIVE = re.compile(r"[^()]{1,80}\(\d{4}[a-z]?\),? [a-z]")
+# A reference ends in its link, or labels it. A sentence leads into it, or goes on after it.
+_LINK = r"\(?(?:\[[^\[\]]{1,400}\]\()?(?:https?://|doi: ?|arXiv: ?|10\.\d{4,9}/)\S{1,300}+"
+_LINK_IN_SENTENCE = re.compile(
+    rf"(?:\b[Ss]ee|[a-z]{{2}} (?:at|in|from|via|under|by))(?<![Aa]vailable at)(?<![Aa]vailable from)(?<!etrieved from)"
+    rf" {_LINK}|{_LINK}(?<![.;]) (?!accessed|retrieved|visited)[a-z]{{2,}}(?: [a-z]|\.$)"
+)
 _LONGEST = 3000
 
 
@@ -65,6 +71,8 @@ def looks_like_reference(text: str) -> bool:
     if re.search(TYPE_MARK + r"[./．]", text):
         return True
     identified = bool(find_doi(text) or find_arxiv_id(text))
+    if is_sentence_with_link(text):
+        return False
     named = opens_with_name(text)
     signs = (
         2 * named
@@ -81,6 +89,18 @@ def looks_like_reference(text: str) -> bool:
     elif not named:
         doubt += text.count("`") + 2 * (text.count(" ") > 45)
     return signs - doubt >= 3
+
+
+def is_sentence_with_link(text: str) -> bool:
+    """Whether text with a DOI or an arXiv id is prose, whose words must not be compared as a title."""
+    text = text[:_LONGEST]
+    if not (find_doi(text) or find_arxiv_id(text)) or _DATE_AS_FIELD.search(text):
+        return False
+    if opens_with_name(text) and _DATE.search(text) and not _NARRATIVE.match(text):
+        return False
+    before_link = re.split(_LINK, text, maxsplit=1)[0].rstrip()
+    runs_into_link = not before_link.endswith((".", "?", "”", '"')) and bool(_PROSE.search(before_link))
+    return runs_into_link or bool(_NARRATIVE.match(text) or _LINK_IN_SENTENCE.search(text))
 
 
 def opens_with_name(text: str, *, surely: bool = False) -> bool:

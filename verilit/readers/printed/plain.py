@@ -5,9 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from verilit.core.draft import Draft, Problem
+from verilit.core.identifiers import find_arxiv_id, find_doi
 from verilit.core.text import shorten
 from verilit.readers.printed.features import YEAR
-from verilit.readers.printed.headings import is_commentary, is_references_heading, looks_like_reference, opens_with_name
+from verilit.readers.printed.headings import (
+    is_commentary,
+    is_references_heading,
+    is_sentence_with_link,
+    looks_like_reference,
+    opens_with_name,
+)
 from verilit.readers.printed.labels import split_label
 from verilit.readers.printed.lists import Block, Line, split_blocks
 from verilit.readers.printed.markers import Paragraph, link_citations
@@ -41,6 +48,20 @@ def read_plain_text(text: str, file: str) -> Draft:
     ]
     citations, problems = link_citations(paragraphs, references, file)
     return Draft(references, citations, [*_passed_over(paragraphs, items, file), *problems])
+
+
+def read_identifiers(text: str, file: str) -> Draft:
+    """The DOIs and arXiv ids in prose. The words around them are no title, so nothing else is compared."""
+    items: dict[str, PrintedItem] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in line.replace("arXiv: ", "arXiv:").replace("](", "] ").split():
+            if doi := find_doi(word):
+                items.setdefault(doi, PrintedItem(f"https://doi.org/{doi}", number, key=doi))
+            elif arxiv_id := find_arxiv_id(word):
+                items.setdefault(arxiv_id, PrintedItem(f"arXiv:{arxiv_id}", number, key=arxiv_id))
+    message = "It has no reference list, so only the DOIs and arXiv ids in its text were checked."
+    problems = [Problem(file, None, message, "note")] if items else []
+    return Draft(printed_references(list(items.values()), file), problems=problems)
 
 
 def _passed_over(paragraphs: list[Paragraph], items: list[PrintedItem], file: str) -> Iterator[Problem]:
@@ -114,7 +135,7 @@ def _could_be_reference(block: Block, text: str) -> bool:
         return False
     if label is not None:
         return True
-    if block.lines[0].text.startswith("#") or text.endswith(":"):
+    if block.lines[0].text.startswith("#") or text.endswith(":") or is_sentence_with_link(text):
         return False
     if opens_with_name(text, surely=True):
         return True

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from verilit.core.identifiers import find_doi
-from verilit.core.text import clean
+from verilit.core.names import Person
+from verilit.core.text import clean, squash
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
@@ -64,6 +65,12 @@ def strip_retracted(title: str | None) -> tuple[str | None, bool]:
     """The title without a publisher's "RETRACTED:", and whether it had one."""
     found = _RETRACTED.match(title or "")
     return (title[found.end() :], True) if title and found else (title, False)
+
+
+def is_retraction_notice(title: str | None, authors: Iterable[Person], venue: str | None) -> bool:
+    """Hindawi titles a notice "Retracted: ...", as others do the paper itself. The journal signs it, or nobody."""
+    is_labelled = (title or "").startswith("Retracted:")
+    return is_labelled and all(squash(str(author)) == squash(venue or "") for author in authors)
 
 
 def _as_list(value: object) -> list[Any]:

@@ -39,6 +39,9 @@ def crossref_work(record: Json) -> Work:
     titles = texts(record.get("title")) + texts(record.get("original-title"))
     title = titles[0] if titles else None
     notices = _notices(record, doi)
+    authors = _people(record.get("author"))
+    if not notices and fields.is_retraction_notice(title, authors, _first(record.get("container-title"))):
+        kind = Kind.NOTICE
     if kind is not Kind.NOTICE:
         title, marked = fields.strip_retracted(title)
         if marked and not any(notice.kind is NoticeKind.RETRACTION for notice in notices):
@@ -49,7 +52,7 @@ def crossref_work(record: Json) -> Work:
     venue, series, other_venues = _venues(record, kind)
     return Work(
         title=full_title,
-        authors=_people(record.get("author")),
+        authors=authors,
         year=year,
         venue=venue,
         kind=kind,

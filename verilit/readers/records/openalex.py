@@ -34,16 +34,20 @@ def openalex_work(record: Json) -> Work:
     is_venue = hosted_as not in ("repository", "ebook platform", "book series")
     venues = fields.texts([name, location.get("raw_source_name")]) if is_venue else []
     venue = "arXiv" if arxiv_id else next(iter(venues), None)
-    title, marked = fields.strip_retracted(text(record.get("title")) or text(record.get("display_name")))
-    retracted = kind is not Kind.NOTICE and (marked or record.get("is_retracted") is True)
     names = [
         text(author.get("raw_author_name")) or text(part(author, "author").get("display_name"))
         for author in parts(record.get("authorships"))
     ]
+    authors = tuple(parse_name(name) for name in names if name)
+    title = text(record.get("title")) or text(record.get("display_name"))
+    if fields.is_retraction_notice(title, authors, venue):
+        kind = Kind.NOTICE
+    title, marked = (title, False) if kind is Kind.NOTICE else fields.strip_retracted(title)
+    retracted = kind is not Kind.NOTICE and (marked or record.get("is_retracted") is True)
     biblio = part(record, "biblio")
     return Work(
         title=title,
-        authors=tuple(parse_name(name) for name in names if name),
+        authors=authors,
         year=fields.year(record.get("publication_year")),
         venue=venue,
         kind=Kind.PREPRINT if arxiv_id else kind,

@@ -1,4 +1,4 @@
-"""OpenAlex: books, theses and venues without DOIs. It is gathered by machine, so a miss there proves nothing."""
+"""OpenAlex: books, theses and venues without DOIs. It is gathered by machine, so it can only confirm."""
 
 from verilit.core.draft import Reference
 from verilit.core.work import Work
@@ -13,6 +13,7 @@ from verilit.sources.remote.network import user_agent
 class OpenAlex(Service):
     name = "openalex"
     knows_retractions = True
+    _noisy = True
     _label = "OpenAlex"
     _scope = "an open index of all fields, with many books, theses and papers without a DOI; complete for no venue"
 

@@ -55,6 +55,7 @@ class Inquiry:
 class Service(ABC):
     name: ClassVar[str]
     knows_retractions: ClassVar[bool] = False
+    _noisy: ClassVar[bool] = False
     _label: ClassVar[str]
     _scope: ClassVar[str]
 
@@ -105,7 +106,7 @@ class Service(ABC):
             covers=covered,
             cross_checked=covered,
         )
-        return Lookup(receipt, tuple(inquiry.hits), inquiry.doi_exists)
+        return Lookup(receipt, tuple(inquiry.hits), inquiry.doi_exists, noisy=self._noisy)
 
     def _ask(self, inquiry: Inquiry, request: Request, read: Read[_T]) -> _T:
         """From a kept reply if it is fresh or nothing better can be had. Raises `NoAnswer`."""

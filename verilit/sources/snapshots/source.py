@@ -12,6 +12,7 @@ from verilit.core.draft import Reference
 from verilit.core.receipt import Outcome, Receipt
 from verilit.core.snapshot import RETRACTION_LIST, Snapshot
 from verilit.core.text import plural, shorten
+from verilit.core.venues import read_venue
 from verilit.core.work import Kind, Work
 from verilit.sources.base import Lookup, Recognises
 from verilit.sources.snapshots.coverage import why_incomplete
@@ -85,7 +86,7 @@ class SnapshotSource:
         )
         venues = {work.venue for work in recognised if work.venue and snapshot.complete}
         prefixes = frozenset(prefix for venue in venues for prefix in index.holding(venue).doi_prefixes)
-        return Lookup(receipt, tuple(hits.values()), venue_prefixes=prefixes)
+        return Lookup(receipt, tuple(hits.values()), venue_prefixes=prefixes, noisy="openalex" in snapshot.format)
 
     def _coverage(self, index: SnapshotIndex, work: Work) -> _Coverage:
         if not self._snapshot.complete or work.kind in _NOT_IN_VENUES:
@@ -95,11 +96,16 @@ class SnapshotSource:
             return _Coverage(self._snapshot.format == "arxiv" and work.arxiv_id is not None)
         if not (work.venue and work.year):
             return _Coverage(False)
-        by_year = index.holding(work.venue).records_by_year
+        holding = index.holding(work.venue)
+        by_year = holding.records_by_year
         if not by_year[work.year]:
             return _Coverage(False)
         held = f"complete for the cited venue in {work.year}, with {plural(by_year[work.year], 'record')}"
         gap = why_incomplete(by_year, work.year, self._snapshot.records)
+        if work.year not in holding.companion_years and any(
+            each.has_companion for each in read_venue(work.venue).known
+        ):
+            gap = gap or f"it lacks the companion volume of {work.year}, whose papers are often cited this way"
         return _Coverage(True, f"some of the cited venue in {work.year}" if gap else held, gap)
 
     def _limits(self, work: Work) -> str:

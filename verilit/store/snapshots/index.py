@@ -8,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from verilit.core.venues import same_venue, venue_keys
+from verilit.core.venues import is_companion, same_venue, venue_keys
 from verilit.core.work import Work
 from verilit.store.catalogue import format_version
 from verilit.store.snapshots.writer import INDEX_FORMAT
@@ -24,6 +24,7 @@ class Holding:
     venues: tuple[int, ...]
     records_by_year: Counter[int]
     doi_prefixes: frozenset[str]
+    companion_years: frozenset[int]
 
 
 class SnapshotIndex:
@@ -75,11 +76,18 @@ class SnapshotIndex:
 
     def _find_holding(self, venue: str) -> Holding:
         query = f"SELECT DISTINCT id, name, doi_prefixes FROM venue_keys JOIN venues ON id = venue WHERE key {_IN_LIST}"
-        candidates = self._connection.execute(query, (_as_list(venue_keys(venue)),))
+        candidates = self._connection.execute(query, (_as_list(venue_keys(venue)),)).fetchall()
         prefixes = {number: found.split() for number, name, found in candidates if same_venue(venue, name)}
+        return Holding(
+            venues=tuple(prefixes),
+            records_by_year=self._count_by_year(prefixes),
+            doi_prefixes=frozenset(prefix for found in prefixes.values() for prefix in found),
+            companion_years=frozenset(self._count_by_year(n for n, name, _ in candidates if is_companion(name, venue))),
+        )
+
+    def _count_by_year(self, venues: Iterable[int]) -> Counter[int]:
         query = f"SELECT year, sum(records) FROM venue_years WHERE venue {_IN_LIST} AND year GROUP BY year"
-        by_year = Counter(dict(self._connection.execute(query, (_as_list(prefixes),))))
-        return Holding(tuple(prefixes), by_year, frozenset(prefix for found in prefixes.values() for prefix in found))
+        return Counter(dict(self._connection.execute(query, (_as_list(venues),))))
 
 
 def _as_list(values: Iterable[int | str]) -> str:

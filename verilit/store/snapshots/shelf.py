@@ -3,7 +3,6 @@
 import os
 import re
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
@@ -15,7 +14,8 @@ from verilit.core.snapshot import Snapshot
 from verilit.store.catalogue import explaining_storage_errors, transaction
 
 _COLUMNS = [column.name for column in fields(Snapshot)]
-_ABANDONED_AFTER_SECONDS = 3600
+_CLAIM = ".building"
+_OUR_FILE = re.compile(r"[0-9a-f]{16}\.\w+")
 # Receipts and `--sources` know these names already.
 _RESERVED_NAMES = frozenset({"crossref", "datacite", "pubmed", "openalex", "doi.org", "library", "snapshots"})
 
@@ -27,11 +27,10 @@ class SnapshotShelf:
 
     def all(self) -> list[Snapshot]:
         rows = self._catalogue.execute(f"SELECT {', '.join(_COLUMNS)} FROM snapshots ORDER BY name")
-        stored = (dict(zip(_COLUMNS, row, strict=True)) for row in rows)
-        return [
-            Snapshot(**row | {"complete": bool(row["complete"]), "as_of": date.fromisoformat(row["as_of"])})
-            for row in stored
-        ]
+        stored = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+        for row in stored:
+            row.update(complete=bool(row["complete"]), as_of=date.fromisoformat(row["as_of"]))
+        return [Snapshot(**row) for row in stored]
 
     def name_for(self, path: Path, wanted: str | None = None) -> str:
         """The file's own name. Adding a file again replaces its snapshot; a namesake from elsewhere does not."""
@@ -47,15 +46,17 @@ class SnapshotShelf:
     @contextmanager
     def new_file(self) -> Iterator[Path]:
         """A place to build an index. Unless the block registers it, it is deleted."""
+        from filelock import FileLock
+
         path = self.folder / f"{os.urandom(8).hex()}.sqlite"
         with explaining_storage_errors(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
             self._sweep()
             try:
-                yield path
+                with FileLock(path.with_suffix(_CLAIM)):
+                    yield path
             finally:
-                if path.name not in {snapshot.file for snapshot in self.all()}:
-                    path.unlink(missing_ok=True)
+                self._sweep()
 
     def register(self, snapshot: Snapshot) -> None:
         with (self.folder / snapshot.file).open("r+b") as index:
@@ -86,9 +87,15 @@ class SnapshotShelf:
                 (self.folder / file).unlink()
 
     def _sweep(self) -> None:
-        """Deletes what killed imports left. A file written lately may belong to one that still runs."""
-        listed = {snapshot.file for snapshot in self.all()}
-        for path in self.folder.iterdir():
-            with suppress(OSError):
-                if path.name not in listed and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                    path.unlink()
+        """Deletes what imports left. One that still runs holds a lock, which dies with its process."""
+        from filelock import FileLock
+
+        for path in list(self.folder.iterdir()):
+            if not _OUR_FILE.fullmatch(path.name):
+                continue
+            claim = path.with_suffix(_CLAIM)
+            with suppress(OSError):  # filelock's Timeout is one
+                with FileLock(claim, timeout=0):
+                    if path != claim and path.name not in {snapshot.file for snapshot in self.all()}:
+                        path.unlink(missing_ok=True)
+                claim.unlink(missing_ok=True)

@@ -1,0 +1,164 @@
+"""Every work here is invented."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from checking import FABRICATED, RETRACTIONS, entry, json_lines, paper, retraction_row
+from fake_services import JOURNAL, TITLE, PubMedRecord, journal_year, openalex_record
+from verilit.core.errors import VerilitError
+from verilit.sources.snapshots.coverage import why_incomplete
+
+NAMES = [("Ada", "Quillfeather"), ("Ben", "Marlowe-Tan")]
+DBLP = f"""<?xml version="1.0"?>\n<dblp><article>{"".join(f"<author>{a} {b}</author>" for a, b in NAMES)}
+<title>{TITLE}.</title><year>2019</year><journal>J. Invent. Res.</journal></article></dblp>"""
+FORMATS = {
+    "crossref": json_lines([paper()]),
+    "openalex": json_lines([openalex_record()]),
+    "pubmed": f"<PubmedArticleSet>{PubMedRecord().xml()}</PubmedArticleSet>",
+    "dblp": DBLP,
+    "bibtex": entry(),
+    "ris": f"TY  - JOUR\nAU  - Quillfeather, A.\nAU  - Marlowe-Tan, B.\nTI  - {TITLE}\nJO  - {JOURNAL}\nPY  - 2019\nER  -",
+    "nbib": f"PMID- 1\nTI  - {TITLE}.\nAU  - Quillfeather A\nAU  - Marlowe-Tan B\nJT  - {JOURNAL}\nDP  - 2019\n",
+    "csl-json": json.dumps([paper() | {"title": TITLE, "container-title": JOURNAL}], indent=1),
+}
+ACL = f"""<collection id="2019.jir"><volume id="1" type="journal"><meta><booktitle>{JOURNAL}</booktitle>
+<year>2019</year></meta><paper id="1"><title>{TITLE}</title></paper></volume></collection>"""
+KILLED_IMPORT = """
+import os, sys
+from verilit.workspace import Workspace
+Workspace().add_snapshot(sys.argv[1], on_progress=lambda step: step.task.startswith(sys.argv[2]) and os._exit(9))
+"""
+
+
+def stored_files(home):
+    return sorted(path.name for path in (home / "snapshots").iterdir())
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_every_format_confirms_and_rules_out_only_if_complete(desk, format_name):
+    path = desk.folder / "dump.gz"
+    path.write_bytes(gzip.compress(FORMATS[format_name].encode()))
+    for complete, verdict in [(False, "unchecked"), (True, "not_found")]:
+        snapshot = desk.workspace.add_snapshot(path, complete=complete).snapshot
+        assert (snapshot.name, snapshot.format, snapshot.records) == ("dump", format_name, 1)
+        results = desk.check_all(entry() + entry(key="crabs", **FABRICATED))
+        assert [result.verdict for result in results] == ["verified", verdict]
+
+
+def test_a_file_of_the_acl_anthology_is_complete_by_itself(desk):
+    assert desk.install(ACL).complete
+    assert desk.check(entry(**FABRICATED)).verdict == "not_found"
+
+
+def test_arxivs_dump_rules_out_only_a_preprint_with_an_id(desk):
+    record = {"id": "1903.01234", "title": TITLE, "authors": "Ada Quillfeather, Ben Marlowe-Tan", "categories": "q-bio"}
+    desk.install([record], complete=True)
+    cited = [
+        entry(journal="arXiv:1903.01234"),
+        *(entry(**FABRICATED, journal=v) for v in ("arXiv:1903.09999", "arXiv")),
+    ]
+    assert [desk.check(each).verdict for each in cited] == ["verified", "not_found", "unchecked"]
+
+
+def test_the_scope_comes_from_the_contents_and_the_date_from_the_name(desk):
+    snapshot = desk.install(journal_year(year=2018) + journal_year(), "journal-2020-02-01.jsonl", complete=True)
+    assert (snapshot.scope, snapshot.as_of) == (f"50 records of 2018–2019 from {JOURNAL}", date(2020, 2, 1))
+    assert desk.workspace.snapshots() == [snapshot]
+    assert [desk.check(entry(year=year)).verdict for year in (2018, 2019)] == ["not_found", "unchecked"]
+
+
+@pytest.mark.parametrize(("count", "is_cut_short"), [(300, False), (130, False), (100, True), (1000, True)])
+def test_a_year_that_looks_cut_short(count, is_cut_short):
+    assert bool(why_incomplete(Counter({2018: 300, 2019: count, 2020: 400}), 2019, 5000)) is is_cut_short
+
+
+def test_unreadable_records_are_reported_and_forbid_a_negative(desk):
+    path = desk.write("journal.jsonl", json_lines(journal_year()) + '{"DOI": "10.9001/cut\n')
+    imported = desk.workspace.add_snapshot(path, complete=True)
+    assert (imported.snapshot.skipped, [problem.line for problem in imported.problems]) == (1, [26])
+    assert desk.check(entry()).verdict == "unchecked"
+
+
+def test_adding_a_file_again_replaces_it_but_a_namesake_does_not(desk, home):
+    desk.install([paper()], "index.jsonl")
+    desk.install(journal_year(), "index.jsonl")
+    desk.install(entry(), "index.bib")
+    assert [(each.name, each.records) for each in desk.workspace.snapshots()] == [("index", 25), ("index-2", 1)]
+    assert len(stored_files(home)) == 2
+
+
+def test_removing(desk, home):
+    desk.install([paper()])
+    with pytest.raises(VerilitError, match="Installed: index"):
+        desk.workspace.remove_snapshot("other")
+    desk.workspace.remove_snapshot("index")
+    assert (desk.check(entry()).verdict, stored_files(home)) == ("unchecked", [])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(DBLP[:-30], "cut off"), ("<dblp></dblp>", "no records"), ("Dear Ada,", "not one that")]
+)
+def test_a_failed_import_leaves_the_old_snapshot(desk, home, content, message):
+    old = desk.install([paper()])
+    with pytest.raises(VerilitError, match=message):
+        desk.install(content)
+    assert (desk.workspace.snapshots(), stored_files(home)) == ([old], [old.file])
+
+
+def test_a_cancelled_import_leaves_the_old_snapshot(desk, home):
+    def cancel(progress):
+        if progress.task.startswith("Indexing"):
+            raise KeyboardInterrupt
+
+    old = desk.install([paper()])
+    with pytest.raises(KeyboardInterrupt):
+        desk.workspace.add_snapshot(desk.write("index", json_lines(journal_year())), on_progress=cancel)
+    assert (desk.workspace.snapshots(), stored_files(home)) == ([old], [old.file])
+
+
+@pytest.mark.parametrize("step", ["Reading", "Indexing"])
+def test_a_killed_import_leaves_the_old_snapshot_and_the_next_one_clears_up(desk, home, step):
+    desk.install([paper()])
+    path = desk.write("index", json_lines(journal_year()))
+    assert subprocess.run([sys.executable, "-c", KILLED_IMPORT, path, step], check=False).returncode == 9
+    assert (desk.check(entry()).verdict, len(stored_files(home)) > 1) == ("verified", True)
+    new = desk.workspace.add_snapshot(path).snapshot
+    assert (new.records, stored_files(home)) == (25, [new.file])
+
+
+def test_one_import_does_not_clear_away_another_that_is_running(desk):
+    def import_another(progress):
+        if progress.task.startswith("Indexing"):
+            desk.install(journal_year(), "other")
+
+    desk.workspace.add_snapshot(desk.write("index", entry()), on_progress=import_another)
+    assert desk.check(entry()).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    "damage", [os.remove, lambda path: path.write_text("mud"), lambda path: os.truncate(path, 5000)]
+)
+def test_a_damaged_index_is_unavailable_not_silent(desk, home, damage):
+    damage(home / "snapshots" / desk.install_journal().file)
+    result = desk.check(entry(**FABRICATED))
+    assert (result.verdict, result.receipts[0].outcome) == ("unchecked", "unavailable")
+    assert "again" in result.receipts[0].gaps[0]
+
+
+def test_a_list_of_retractions_stands_alone(desk):
+    files = desk.write("a.csv", RETRACTIONS + retraction_row()), desk.write("b.bib", entry())
+    with pytest.raises(VerilitError, match="on its own"):
+        desk.workspace.add_snapshot(*files, name="both")
+
+
+def test_a_bibliography_that_confirms_itself_is_warned_of(desk):
+    desk.install(entry(), "mine.bib")
+    (problem,) = desk.workspace.check(desk.folder / "mine.bib").problems
+    assert "confirms its own entries" in problem.message

@@ -1,0 +1,117 @@
+"""Kinds of input that have made other checkers accuse real papers, or pass wrong ones. Every work here is invented."""
+
+from datetime import date
+
+import pytest
+
+from checking import FABRICATED, differing, entry, paper
+from fake_services import JOURNAL, TITLE, crossref_record, journal_year
+
+TAIL = f"{JOURNAL}, 12, 101–109."
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        f"Quill-\nfeather, A., & Marlowe-\nTan, B. (2019). {TITLE.replace('estuarine', 'estua-' + chr(10) + 'rine')}. {TAIL}",
+        f"Quillfeather, A., et. al. (2019). {TITLE}. {TAIL}",
+        f"Quillfeather, A., & Marlowe\u2010Tan, B. (2019). {TITLE}. {TAIL}",
+        f"Quillfeather, A., & Marlowe-Tan, B. (2019). {TITLE}. {TAIL} doi: 10.9001/ tidal",
+        f"Quillfeather, A., & Marlowe-Tan, B. (2019). {TITLE}. {TAIL} https://doi.org/10 .9001 /ti dal",
+    ],
+    ids=["hyphenated at line ends", "et. al.", "U+2010", "a DOI with a space", "a DOI in pieces"],
+)
+def test_damage_from_printing(desk, listed):
+    desk.install_journal()
+    result = desk.check(listed)
+    assert (result.verdict, result.reference.work.title) == ("verified", TITLE)
+
+
+def test_a_damaged_doi_is_never_the_title(desk):
+    desk.install_journal()
+    result = desk.check(f"Okafor, N. (2019). {JOURNAL}, 12, 300–310. doi.org/10. 9001/s41 586-019-crabs")
+    assert result.verdict == "unchecked"
+
+
+@pytest.mark.parametrize("title", ["Dig! Or don't: a worm's dilemma", "Do worms sleep? Evidence from night tides"])
+@pytest.mark.parametrize("form", ["Quillfeather A, Marlowe-Tan B. {}. J Invent Res. 2019;12:101-9.", entry(title="{}")])
+def test_titles_with_marks_of_their_own(desk, title, form):
+    desk.install_journal(paper(title=title.replace("'", "’")))
+    assert desk.check(form.replace("{}", title)).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    "names", ["van der Berg J-P, de la Cruz MÁ, O'Quill ME", "J.-P. van der Berg, M.A. de la Cruz, M.E O’Quill"]
+)
+def test_particles_odd_initials_and_an_abbreviated_journal(desk, names):
+    authors = [("van der Berg", "Jean-Pierre"), ("de la Cruz", "María Ángeles"), ("O’Quill", "Mary Ellen")]
+    desk.install_journal(paper(authors=authors))
+    result = desk.check(f"{names}. {TITLE}. J Invent Res. 2019;12(3):101-9.")
+    assert (result.verdict, result.not_compared) == ("verified", ())
+
+
+def test_rare_latex_accents(desk):
+    desk.install_journal(paper(authors=[("Erdős", "Łucja"), ("Nguyễn", "Ștefan")]))
+    cited = entry(author=r"Erd\H{o}s, {\L}ucja and Nguy{\~{\^e}}n, \textcommabelow{S}tefan")
+    assert desk.check(cited).verdict == "verified"
+
+
+def test_an_old_paper_is_not_compared_with_a_namesake(desk):
+    desk.install_journal()
+    cited = entry(author="Berg, Per", year=1962, journal="Estuary Letters", volume=3, pages="1--9")
+    assert desk.check(cited).verdict == "unchecked"
+
+
+def test_a_generic_title_matches_nothing_by_itself(desk):
+    desk.install_journal(paper(title="Editorial"))
+    cited = entry(title="Editorial", author="Berg, Per", journal="Estuary Letters", pages="1")
+    assert desk.check(cited).verdict == "unchecked"
+
+
+def test_equal_titles_are_told_apart_by_their_authors(desk):
+    desk.install_journal(crossref_record("10.9001/namesake", authors=[("Berg", "Per")]), paper())
+    result = desk.check(entry())
+    assert (result.verdict, result.match.work.doi) == ("verified", "10.9001/tidal")
+
+
+def test_dblps_numbers_and_an_extended_abstract(desk):
+    desk.install(
+        "<dblp><inproceedings><author>Ada Quillfeather 0002</author><author>Ben Marlowe-Tan</author>"
+        f"<title>Extended Abstract: {TITLE}.</title><year>2019</year><booktitle>ICTW</booktitle></inproceedings></dblp>"
+    )
+    cited = entry("inproceedings", booktitle="International Conference on Tidal Worms")
+    assert desk.check(cited).verdict == "verified"
+
+
+def test_a_paper_too_recent_to_be_indexed(desk):
+    year = date.today().year
+    desk.install(journal_year(year=year), complete=True)
+    result = desk.check(entry(year=year))
+    assert (result.verdict, "too recent" in result.reason) == ("unchecked", True)
+
+
+def test_editors_in_place_of_authors(desk):
+    editors = [{"family": "Berg", "given": "Per"}]
+    desk.install([crossref_record(authors=(), venue="Coastal Series", type="edited-book", editor=editors)])
+    book = {"journal": None, "volume": None, "pages": None}
+    for people in ({"author": "Berg, Per"}, {"author": None, "editor": "Berg, Per"}):
+        result = desk.check(entry("book", **book | people))
+        assert (result.verdict, "authors" in result.confirmed) == ("verified", True)
+
+
+def test_a_series_in_place_of_the_venue(desk):
+    desk.install([paper(type="book-chapter", container_title=["Lecture Notes in Computer Science", "Tidal Computing"])])
+    result = desk.check(entry("inproceedings", booktitle="Lecture Notes in Computer Science"))
+    assert (result.verdict, result.not_compared) == ("verified", ("venue",))
+
+
+def test_an_arxiv_id_in_the_abstract_accuses_nobody(desk):
+    desk.install_journal()
+    assert desk.check(entry(abstract="Since refuted\nin arXiv:9912.01234.")).verdict == "verified"
+
+
+def test_a_doi_that_resolves_to_another_paper(desk):
+    desk.install_journal()
+    result = desk.check(entry(**FABRICATED, journal="Estuary Letters", doi="10.9001/tidal"))
+    assert (result.verdict, differing(result), result.match) == ("mismatch", ["doi"], None)
+    assert TITLE in result.differences[0].why
