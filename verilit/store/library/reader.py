@@ -131,6 +131,17 @@ class LibraryReader:
             frequencies.subtract(stem for text in texts for stem in set(stemmed[text].split()))
         return dict(+frequencies)
 
+    def abbreviations(self) -> Counter[tuple[str, str]]:
+        """How many papers define each short form as each long form."""
+        rows = self.connection.execute("SELECT id, abbreviations FROM papers")
+        return Counter(
+            pair for id_, defined in rows if id_ not in self.hidden for pair in orjson.loads(defined).items()
+        )
+
+    def keys(self) -> list[str]:
+        rows = self.connection.execute("SELECT id, key FROM papers ORDER BY key")
+        return [key for id_, key in rows if id_ not in self.hidden]
+
     def nearest_papers(self, vector: "Floats", limit: int) -> list[tuple[str, float]]:
         """Keys by the cosine of their title, keywords and abstract with a unit vector. Empty unless `has_vectors`."""
         return self._with_keys(self._nearest("paper", vector, limit, self.hidden))
