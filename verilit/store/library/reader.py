@@ -138,6 +138,11 @@ class LibraryReader:
             pair for id_, defined in rows if id_ not in self.hidden for pair in orjson.loads(defined).items()
         )
 
+    def revision(self) -> bytes:
+        """Changes whenever the words of any paper's metadata do. It is FTS5's own record of totals and segments."""
+        rows = self.connection.execute("SELECT block FROM paper_words_data WHERE id IN (1, 10) ORDER BY id")
+        return b"".join(block for (block,) in rows)
+
     def keys(self) -> list[str]:
         rows = self.connection.execute("SELECT id, key FROM papers ORDER BY key")
         return [key for id_, key in rows if id_ not in self.hidden]
