@@ -52,7 +52,7 @@ class Library(References, ModelKeeping):
         from verilit.library.removal import remove
 
         with self._catalogue() as catalogue:
-            return remove(catalogue, map(fspath, keys))
+            return remove(catalogue, [fspath(key) for key in keys])
 
     def papers(self) -> list[HeldPaper]:
         """In the order in which they were added."""

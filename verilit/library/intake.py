@@ -51,11 +51,13 @@ class Intake:
         with transaction(self._catalogue):
             for folder in folders:
                 self._ledger.keep_folder(folder)
-        self._read(found, retry=named)
+        unrelated = (file for file in self._ledger.not_read() if file.paper is None and file.path not in found)
+        postponed = [file.path for file in unrelated if not any(map(Path(file.path).is_relative_to, folders))]
+        self._read(found, retry=named, postponed=postponed)
 
     def rescan(self) -> None:
         known = {file.path: file.kind for file in self._ledger.all()}
-        self._read(self._search(folder for folder in self._ledger.folders() if folder.is_dir()) | known, retry=())
+        self._read(self._search(folder for folder in self._ledger.folders() if folder.is_dir()) | known)
         self._forget_missing()
 
     def _search(self, folders: Iterable[Path]) -> dict[str, FileKind]:
@@ -73,18 +75,17 @@ class Intake:
                 self._outcome.problems.append(Problem(str(folder), None, message, "warning"))
         return found
 
-    def _read(self, found: Mapping[str, FileKind], retry: Iterable[str]) -> None:
-        left_over = {file.path for file in self._ledger.not_read() if file.paper is None}
+    def _read(self, found: Mapping[str, FileKind], retry: Iterable[str] = (), postponed: Iterable[str] = ()) -> None:
+        """`retry` are read even if they failed before. `postponed` were left by a run that added something else."""
         due = self._note({path: kind for path, kind in found.items() if self._is_storable(path)}, set(retry))
         for file in due:
             if file.kind != "pdf":
                 self._read_listing(file)
-        pdfs = [file.path for file in due if file.kind == "pdf"]
-        tried = set(left_over)
-        # Entries link to more PDFs, and a PDF that turns out to be another paper frees its copies.
-        while pdfs := list(dict.fromkeys([*pdfs, *(f.path for f in self._ledger.not_read() if f.path not in tried)])):
-            self._read_pdfs(pdfs)
-            tried.update(pdfs)
+        pdfs, postponed = [file.path for file in due if file.kind == "pdf"], set(postponed)
+        for _ in range(2):  # a PDF that turns out to be another paper frees its copies
+            pdfs += (file.path for file in self._ledger.not_read() if file.paper or file.path not in postponed)
+            if pdfs:
+                self._read_pdfs(list(dict.fromkeys(pdfs)))
             pdfs = []
 
     def _note(self, found: Mapping[str, FileKind], retry: set[str]) -> list[KnownFile]:

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from hashlib import blake2b
 
 from verilit.core.draft import Reference
@@ -53,13 +54,18 @@ def check_papers(
         on_progress(progress)
         papers = [paper for paper in map(table.get, ids[start : start + size]) if paper]
         papers = [paper for paper in papers if not online or _may_be_sent(paper)]
-        results = verify(list(map(_as_reference, papers)), sources, lambda _, at=progress: on_progress(at))  # type: ignore[misc]
+        results = verify(list(map(_as_reference, papers)), sources, partial(_repeat, on_progress, progress))
         with transaction(catalogue):
             for paper, result in zip(papers, results, strict=True):
                 if table.get(paper.id) == paper:  # or another process has changed it meanwhile
                     went_unanswered = any(receipt.outcome is Answer.UNAVAILABLE for receipt in result.receipts)
                     checked_with = _answered(mark) if online and not went_unanswered else mark
                     outcome.verdicts[paper.id] = _store(table, paper, result, checked_with)
+
+
+def _repeat(on_progress: OnProgress, overall: Progress, _: Progress) -> None:
+    """Each lookup is a chance to cancel."""
+    on_progress(overall)
 
 
 def _answered(mark: str) -> str:

@@ -8,13 +8,14 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 from verilit.core.draft import Reference
 from verilit.core.identifiers import ARXIV_DOI_PREFIX
 from verilit.core.people import NameMatch, compare_names
 from verilit.core.receipt import Outcome, Receipt
-from verilit.core.text import fold, plural, shorten, squash, tidy
+from verilit.core.text import plural, shorten, squash, tidy, words
 from verilit.core.titles import TitleMatch, compare_titles
 from verilit.core.venues import Likeness, compare_venues
 from verilit.core.work import Kind, Work
@@ -23,7 +24,7 @@ from verilit.store.library.writer import Document, PaperTable
 
 _UNPUBLISHED = re.compile(
     r"(?:submitted|submission) to|under (?:double.blind )?review|under consideration|manuscript submitted|to appear"
-    r"|in preparation|for (?:peer )?review|review copy|anonymous (?:author|submission)|do not (?:cite|distribute)"
+    r"|in preparation|for peer review|review copy|anonymous (?:author|submission)|do not (?:cite|distribute)"
     r"|(?-i:\bD(?:RAFT|raft)\b)|manuscript no\.|投稿|审稿",
     re.I,
 )
@@ -32,6 +33,7 @@ _IMPRINT_BREAK = re.compile(
     r"[,;:()|©]|\s(?=\d)|\b(?:[Vv]ol(?:ume)?|VOL|pages|pp)\b|\b(?:[Pp]ublished|Appear\w+) .*?(?:at|in)\b"
 )
 _LONGEST_LINE = 250
+_DISTINCTIVE_VENUE_WORDS = 4
 
 
 class HeldPdfs:
@@ -66,61 +68,57 @@ class HeldPdfs:
         cited, read = reference.work, document.work
         if reference.file and Path(reference.file).resolve() == Path(document.file):
             return "it is the file being checked"
-        if not _shows_authors(cited, document):
+        if not _shows_authors(cited, read):
             return "its authors could not be matched with those cited"
-        is_arxiv_doi = (cited.doi or "").startswith(ARXIV_DOI_PREFIX)
-        doi = cited.doi if cited.doi == read.doi or (is_arxiv_doi and cited.arxiv_id == read.arxiv_id) else None
-        arxiv_id = cited.arxiv_id if cited.arxiv_id == read.arxiv_id else None
-        if (cited.doi, cited.arxiv_id if read.arxiv_id else None) != (doi, arxiv_id):
+        if not _shows_identifiers(cited, read):
             return "its first page does not show the cited identifier"
-        is_preprint = cited.kind is Kind.PREPRINT
-        if not is_preprint and _UNPUBLISHED.search(document.first_page):
+        if cited.kind is not Kind.PREPRINT and _UNPUBLISHED.search(document.first_page):
             return "it looks like a manuscript, which cannot show that it was published"
-        lines = [] if self._table.cites_on_first_page(document) else _imprint(document, cited)
-        venue = next((cited.venue for line in lines if _names(line, cited)), None)
-        if not (read.arxiv_id if is_preprint and not doi else venue or (doi and _shows_venue(cited, document))):
+        lines = [] if self._table.cites_on_first_page(document) else _lines_outside_prose(document.first_page)
+        if not _shows_publication(cited, read, lines):
             return "its first page does not show the cited place and year of publication"
-        if cited.year and not (lines or cited.year == read.year):
-            return "its first page does not show the cited year"
-        year = cited.year
-        kind = Kind.PREPRINT if is_preprint else cited.kind
-        named = cited.authors, year, venue, kind, cited.more_authors
-        return Work(read.title, *named, doi=doi, arxiv_id=arxiv_id)
+        named = cited.authors, cited.year, cited.venue, cited.kind, cited.more_authors
+        return Work(read.title, *named, doi=cited.doi, arxiv_id=read.arxiv_id)
 
 
-def _shows_authors(cited: Work, document: Document) -> bool:
+def _shows_authors(cited: Work, read: Work) -> bool:
     """Those cited, in their order, and no others unless the reference says "et al."."""
-    read = document.work.authors
-    if (
-        not cited.authors
-        or len(cited.authors) > len(read)
-        or (len(cited.authors) < len(read) and not cited.more_authors)
-    ):
+    shown = read.authors[: len(cited.authors)] if cited.more_authors else read.authors
+    if not shown or len(shown) != len(cited.authors):
         return False
-    return all(compare_names(one, other) is NameMatch.SAME for one, other in zip(cited.authors, read, strict=False))
+    return all(compare_names(one, other) is NameMatch.SAME for one, other in zip(cited.authors, shown, strict=True))
 
 
-def _imprint(document: Document, cited: Work) -> list[str]:
-    """The lines that give the cited year as the year of publication, each joined to its neighbours as well."""
-    if document.work.year not in (None, cited.year):
-        return []
-    lines = [line for line in document.first_page.split("\n") if len(line) < _LONGEST_LINE]
-    lines = ["" if _IN_A_SENTENCE.search(line) else line for line in lines]
+def _shows_identifiers(cited: Work, read: Work) -> bool:
+    if cited.arxiv_id and read.arxiv_id not in (cited.arxiv_id, None):
+        return False
+    is_arxivs = (cited.doi or "").startswith(ARXIV_DOI_PREFIX) and cited.arxiv_id and read.arxiv_id
+    return cited.doi in (None, read.doi) or bool(is_arxivs)
+
+
+def _shows_publication(cited: Work, read: Work, lines: list[str]) -> bool:
     year = re.compile(rf"(?<![\d/.]){cited.year}(?!\d)")
-    joined = (" ".join(lines[place : place + 2]) for place in range(len(lines)))
-    return [line for line in (*lines, *joined) if year.search(line)]
+    dated = [line for line in lines if year.search(line)] if read.year in (None, cited.year) else []
+    if cited.year and cited.year != read.year and not dated:
+        return False
+    if cited.kind is Kind.PREPRINT:
+        return bool(cited.doi or (cited.arxiv_id and read.arxiv_id))
+    if not cited.venue:
+        return bool(read.doi)
+    # Without the paper's own DOI, only a line that has both venue and year is taken for its imprint.
+    return any(_names_venue(line, cited) for line in (lines if cited.doi else dated))
 
 
-def _names(line: str, cited: Work) -> bool:
-    venues = [venue for venue in (cited.venue, *cited.other_venues) if venue]
-    phrases = [phrase.strip() for phrase in _IMPRINT_BREAK.split(line) if len(phrase.strip()) > 2]
-    if any(len(fold(venue).split()) > 2 and squash(venue) in squash(line) for venue in venues):
-        return True
-    return any(compare_venues(phrase, venue) is Likeness.SAME for phrase in phrases for venue in venues)
+def _lines_outside_prose(page: str) -> list[str]:
+    """Each alone, and joined to the next, since an imprint may be broken."""
+    lines = ["" if len(line) > _LONGEST_LINE or _IN_A_SENTENCE.search(line) else line for line in page.split("\n")]
+    return [*lines, *map(" ".join, pairwise(lines))]
 
 
-def _shows_venue(cited: Work, document: Document) -> bool:
-    """Beside the paper's own DOI, its journal's name anywhere on the page will do."""
-    if not cited.venue or cited.kind is Kind.PREPRINT or squash(cited.venue) in squash(document.first_page):
-        return True
-    return any(_names(line, cited) for line in document.first_page.split("\n") if len(line) < _LONGEST_LINE)
+def _names_venue(line: str, cited: Work) -> bool:
+    """A short name must stand apart: "Science" is not named by "Department of Computer Science"."""
+    venue = cited.venue or ""
+    if len(words(venue)) >= _DISTINCTIVE_VENUE_WORDS and squash(venue) in squash(line):
+        return "workshop" in venue.lower() or "workshop" not in line.lower()
+    phrases = [phrase.strip(" .") for phrase in _IMPRINT_BREAK.split(line)]
+    return any(len(phrase) > 2 and compare_venues(phrase, venue) is Likeness.SAME for phrase in phrases)

@@ -219,10 +219,10 @@ class VectorIndex:
             collection.modify(metadata={"version": str(state.version)})
 
     def _open(self) -> Any:
-        import chromadb
+        import chromadb.config
 
         # Left to itself, ChromaDB would take settings from a `.env` file in the working folder.
-        settings = chromadb.Settings(anonymized_telemetry=False, _env_file=None)
+        settings = chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
         if not self._server:
             return chromadb.PersistentClient(self._folder, settings)
         address = urlsplit(self._server)

@@ -53,7 +53,8 @@ class PaperTable:
         row = self._connection.execute("SELECT key, entry, record FROM papers WHERE id = ?", (id_,)).fetchone()
         if row is None:
             return None
-        paper = StoredPaper(id_, row[0], *(decode_work(work) if work else None for work in row[1:]))
+        entry, record = (decode_work(work) if work else None for work in row[1:])
+        paper = StoredPaper(id_, row[0], entry, record)
         if row := self._connection.execute("SELECT * FROM documents WHERE paper = ?", (id_,)).fetchone():
             _, file, digest, pages, blank, work, first_page, abbreviations = row
             paper.document = Document(
