@@ -24,6 +24,7 @@ class Home:
     def __init__(self, home: AnyPath | None = None, *, offline: bool = False, settings: Settings | None = None) -> None:
         """`home` defaults to `VERILIT_HOME`, then to the platform's data folder; `settings` to the home's file."""
         self.home = Path(home).expanduser() if home else default_home()
+        self._opened_offline = offline or bool(settings and settings.offline)
         settings = settings or load_settings(self.home)
         self.settings = replace(settings, offline=settings.offline or offline)
 

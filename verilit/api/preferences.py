@@ -23,7 +23,7 @@ class Preferences(Home):
 
         path = self.home / SETTINGS_FILE
         text = read_text(path) if path.is_file() else ""
-        was_forced_offline = self.settings.offline and not parse_settings(text, path).offline
+        parse_settings(text, path)  # a damaged file is reported, not overwritten
         document = tomlkit.parse(text)
         for name, value in changes.items():
             table, _, key = name.rpartition(".")
@@ -38,4 +38,4 @@ class Preferences(Home):
         write_whole(path, text.encode())
         if settings.embedder != self.settings.embedder:
             vars(self).pop("_models", None)
-        self.settings = replace(settings, offline=settings.offline or was_forced_offline)
+        self.settings = replace(settings, offline=settings.offline or self._opened_offline)

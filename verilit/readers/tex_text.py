@@ -19,6 +19,7 @@ _SYMBOLS = {
     "oe": "œ", "OE": "Œ", "slash": "/", "hyphen": "-", "emdash": "—", "endash": "–", "TeX": "TeX", "LaTeX": "LaTeX",
     "LaTeXe": "LaTeX2e", "BibTeX": "BibTeX", "newblock": " ", "par": " ", "ell": "l", "backslash": "\\",
     "textunderscore": "_", "textquotesingle": "'", "textless": "<", "textgreater": ">", "textbar": "|",
+    "textbraceleft": "{", "textbraceright": "}", "textasciitilde": "~", "textasciicircum": "^", "textbackslash": "\\",
 }  # fmt: skip
 _JOURNALS = {
     "aap": "Astronomy and Astrophysics",

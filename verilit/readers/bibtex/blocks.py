@@ -25,6 +25,7 @@ _FIELD_NAME = re.compile(r"[^\s%{}\"#]+")
 _STRAY_FIELD = re.compile(r"^[ \t]*(?:title|author|year|journal|booktitle|doi)[ \t]*=", re.I | re.M)
 _SALVAGED_TITLE = re.compile(r"^[ \t]*title[ \t]*=[ \t]*(.*)", re.I | re.M)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
+_DELIMITER_OR_COMMENT = re.compile(r'\\.|[{}"%]')
 _BARE_WORD = re.compile(r'[^\s#{}"]+')
 _BETWEEN_PARTS = re.compile(r"\s*(?:#\s*|%.*\s*)*")
 _KEY_THAT_IS_MISSING = re.compile(r"^(@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)", re.I)
@@ -189,13 +190,17 @@ def _joined(chunk: list[str]) -> str:
 
 
 def _without_comments(chunk: list[str]) -> Iterator[str]:
-    depth = 0
+    depth, quoted = 0, False
     for line in chunk:
         if depth <= 1 and line.lstrip().startswith("%"):
-            yield "\n"
-        else:
-            depth += line.count("{") - line.count("}")
-            yield line
+            line = "\n"
+        for mark in _DELIMITER_OR_COMMENT.finditer(line):
+            if mark[0] == "%" and depth == 1 and not quoted and line[mark.start() - 1] in ' \t,}"':
+                line = f"{line[: mark.start()]}\n"
+                break
+            depth += {"{": 1, "}": -1}.get(mark[0], 0)
+            quoted ^= mark[0] == '"' and depth == 1
+        yield line
 
 
 def _closing_position(source: str, start: int) -> int:

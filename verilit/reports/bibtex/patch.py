@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Sequence
 from difflib import unified_diff
+from itertools import islice
 from pathlib import Path
 
 from verilit.core.corrections import Correction, Patch
@@ -35,7 +36,7 @@ def make_patch(path: Path, corrections: Sequence[Correction]) -> Patch:
     entries = parse_bibliography(decode(before), str(path)).references
     by_place = {_place(entries, correction.reference, path): correction for correction in corrections}
     line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
-    starts = {place: _start(text, line_starts, entries[place], path) for place in by_place}
+    starts = {place: _start(text, line_starts, entries, place, path) for place in by_place}
     pieces, end = [], len(text)
     for place in sorted(by_place, key=starts.__getitem__, reverse=True):
         editor = EntryEditor(text[starts[place] : end], ascii_only=ascii_only)
@@ -68,9 +69,11 @@ def _place(entries: list[Reference], wanted: Reference, path: Path) -> int:
     return min(places, key=lambda place: entries[place].line != wanted.line)
 
 
-def _start(text: str, line_starts: list[int], entry: Reference, path: Path) -> int:
+def _start(text: str, line_starts: list[int], entries: list[Reference], place: int, path: Path) -> int:
+    entry = entries[place]
+    namesakes = sum((each.key, each.line) == (entry.key, entry.line) for each in entries[:place])
     opening = re.compile(rf"@\s*\w+\s*[{{(]\s*{re.escape(entry.key) if entry.key.isascii() else '[^,]*'}\s*,")
-    if found := opening.search(text, line_starts[(entry.line or 1) - 1]):
+    if found := next(islice(opening.finditer(text, line_starts[(entry.line or 1) - 1]), namesakes, None), None):
         return found.start()
     raise _beyond_repair(entry, path)
 

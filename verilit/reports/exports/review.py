@@ -49,7 +49,7 @@ def review_document(review: Review, claims: ClaimReview | None) -> Document:
         f"{PurePath(each.file).name}{f':{each.line}' * bool(each.line)}: {each.message}" for each in review.problems
     )
     unchecked = [result for result in by_urgency if result.verdict is Verdict.UNCHECKED]
-    blocks = (
+    blocks: tuple[Block, ...] = (
         Paragraph(f"{wording.headline(review)}."),
         Shares(tuple(shares)),
         *(Paragraph(line, quiet=True) for line in summary if line),

@@ -32,7 +32,7 @@ def _run(desk: "VerilitApp", name: str, work: Callable[[OnProgress], Added]) -> 
 
     def stopped(error: str | None) -> None:
         if error is None:
-            desk.tell("Stopped. What was read is kept, and a rescan goes on from there.")
+            desk.tell("Stopped. What was read is kept, and adding it again goes on from there.")
         desk.take_stock(changed=True)
 
     if desk.jobs.is_running(ADDING):

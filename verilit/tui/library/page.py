@@ -43,8 +43,8 @@ class LibraryPage(Page):
     TAB = "library"
     AUTO_FOCUS = "Rows"
     GUIDE = """The library is what Ask searches and what claims are checked against. Papers can be searched by keyword
-    as soon as they are read, while the rest of the indexing goes on. Files that could not be read are listed first, each
-    with the reason.
+    as soon as they are read, while the rest of the indexing goes on. Files that could not be read are listed first,
+    each with the reason.
 
     A typed entry is only an assertion, so each paper shows the verdict that it got when it was added."""
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -33,7 +33,9 @@ class Checking:
     def start(self) -> None:
         """Kept replies and kept judgements make a second run cost only what has changed."""
         if isinstance(self.source, Path):
-            self._watch = Watch({*files_of(self.source, self.opened and self.opened.draft), *self.bibliographies})
+            self._watch = Watch(
+                {*files_of(self.source, self.opened.draft if self.opened else None), *self.bibliographies}
+            )
         self._desk.jobs.start("Reading", lambda _: self._read(), self._check, group=_GROUP, otherwise=self._failed)
 
     def start_if_saved(self) -> None:

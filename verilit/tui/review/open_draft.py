@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from verilit.core.claims import CheckedClaim, ClaimReview
-from verilit.core.draft import Citation, Draft
+from verilit.core.draft import Citation, Draft, Problem, Reference
 from verilit.core.text import fold
 from verilit.core.verdicts import CheckedReference, Review, Verdict
 
@@ -101,7 +101,10 @@ class OpenDraft:
 
 def files_of(path: Path, draft: Draft | None) -> set[Path]:
     """Those whose saving may change the review."""
-    named = {each.file for each in (*draft.references, *draft.citations, *draft.problems)} if draft else set()
+    parts: list[Reference | Citation | Problem] = (
+        [*draft.references, *draft.citations, *draft.problems] if draft else []
+    )
+    named = {part.file for part in parts}
     files = {path, *map(Path, filter(None, named))}
     if path.suffix.lower() == ".tex":  # a chapter may be about to get its first citation
         files |= {chapter for folder in {file.parent for file in files} for chapter in folder.glob("*.tex")}

@@ -1,8 +1,10 @@
 """The references of a draft, problems first, beside the chosen one's evidence."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -127,7 +129,7 @@ class ReviewPage(Page):
         opened, result = self.opened, self.result
         is_done = bool(opened and opened.review)
         is_file = bool(self._checking and isinstance(self._checking.source, Path))
-        conditions = {
+        conditions: dict[str, Callable[[], object]] = {
             "fix": lambda: self._correction(result),
             "choose": lambda: result and is_file and mending.candidates(result),
             "mark": lambda: result and is_file and is_done,
@@ -145,7 +147,7 @@ class ReviewPage(Page):
         self._redraw()
 
     def action_filter(self) -> None:
-        names = [None, *views.filters(self.opened), None] if self.opened else [None, None]
+        names: list[str | None] = [None, *views.filters(self.opened), None] if self.opened else [None, None]
         self.action_only(names[names.index(self._only) + 1] if self._only in names else None)
 
     def action_search(self) -> None:
@@ -267,7 +269,8 @@ class ReviewPage(Page):
 
     def _draw_detail(self, *, keep_place: bool) -> None:
         opened, place, result = self._shown, self._rows.current, self.result
-        claims = []
+        parts: list[RenderableType]
+        claims: list[RenderableType] = []
         if opened is None:
             failure = self._checking and self._checking.failure
             parts = (

@@ -1,0 +1,68 @@
+"""Drives the terminal interface as a user would, and reads its screen."""
+
+import time
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from verilit.tui.app import VerilitApp
+from verilit.tui.widgets.reading import Reading
+
+_PATIENCE_SECONDS = 40
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+        self.opened_addresses = []
+        self.app.open_url = self.opened_addresses.append
+
+    @property
+    def screen(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text.rstrip() for strip in strips)
+
+    @property
+    def reading(self):
+        """All the text of the panes, scrolled out of view or not, on one line."""
+        return " ".join(word for pane in self.app.screen.query(Reading) for word in pane.text.split())
+
+    @property
+    def told(self):
+        return " ".join(notification.message for notification in self.app._notifications)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.wait()
+
+    async def type(self, text):
+        """Replaces what is in the focused box, and presses Enter."""
+        await self.pilot.press("end", "ctrl+u")
+        await self.paste(text)
+        await self.press("enter")
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.wait()
+
+    async def wait(self, condition=lambda: True):
+        """Until no job runs, the screen stands still and the condition holds."""
+        deadline, quiet = time.monotonic() + _PATIENCE_SECONDS, 0
+        while quiet < 3:
+            await self.pilot.pause(0.01)
+            quiet = quiet + 1 if not self.app.jobs.running and condition() else 0
+            assert time.monotonic() < deadline, self.screen
+        for page in self.app.pages:
+            page.draw_frame()
+        await self.pilot.pause(0.01)
+
+
+@asynccontextmanager
+async def at_the_desk(workspace, draft=None, *, size=(80, 24), demo=False):
+    app = VerilitApp(workspace, draft, demo=demo)
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.wait(lambda: app.holdings)
+        yield user
+        assert "fault in verilit" not in user.told
