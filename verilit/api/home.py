@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verilit.settings import Settings, default_home, load_settings, models_folder
-from verilit.sources.selection import Sources, open_sources
 from verilit.store.catalogue import CATALOGUE_FILE, explaining_storage_errors, open_catalogue
 from verilit.store.snapshots.shelf import SnapshotShelf
 
 if TYPE_CHECKING:
     from verilit.inference.models import Models
+    from verilit.sources.selection import Sources
 
 AnyPath = str | PathLike[str]
 
@@ -40,7 +40,9 @@ class Home:
     @contextmanager
     def _sources(
         self, catalogue: sqlite3.Connection, names: Sequence[str] = (), *, offline: bool = False
-    ) -> Iterator[Sources]:
+    ) -> Iterator["Sources"]:
+        from verilit.sources.selection import open_sources
+
         settings, shelf = self.settings, self._shelf(catalogue)
         names, offline = names or settings.sources, offline or settings.offline
         with open_sources(catalogue, shelf, settings.services, offline=offline, names=names) as sources:

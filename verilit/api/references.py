@@ -10,19 +10,21 @@ from verilit.core.errors import UnreadableFile
 from verilit.core.progress import OnProgress, ignore_progress
 from verilit.core.snapshot import Snapshot
 from verilit.core.verdicts import CheckedReference, Review
-from verilit.readers.any_draft import read_draft, read_pasted
 from verilit.store.decisions import read_decisions
 from verilit.verify.decisions import lapses, with_decision
-from verilit.verify.verifier import verify
 
 
 class References(Home):
     def read(self, draft: AnyPath, *, bibliographies: Sequence[AnyPath] = ()) -> Draft:
         """The references and citations of a manuscript, bibliography or pasted list, unchecked."""
+        from verilit.readers.any_draft import read_draft
+
         return read_draft(Path(draft), [Path(path) for path in bibliographies])
 
     def read_text(self, text: str | bytes, *, name: str = "pasted text") -> Draft:
         """As `read`, for a bibliography or a list of references that is not in a file."""
+        from verilit.readers.any_draft import read_pasted
+
         return read_pasted(text, name)
 
     def check(
@@ -39,6 +41,8 @@ class References(Home):
         `sources` names the only ones to ask: snapshots by name, `snapshots` for all of those, and services.
         `on_result` hears of each verdict, with the reference's place in the list, as soon as it is final.
         """
+        from verilit.verify.verifier import verify
+
         if not isinstance(draft, Draft):
             draft = self.read(draft, bibliographies=bibliographies)
         decisions, unread = _decisions_beside(draft)
