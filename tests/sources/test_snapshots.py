@@ -13,6 +13,7 @@ import pytest
 from checking import FABRICATED, RETRACTIONS, entry, json_lines, paper, retraction_row
 from fake_services import JOURNAL, TITLE, PubMedRecord, journal_year, openalex_record
 from verilit.core.errors import VerilitError
+from verilit.readers.records import pieces
 from verilit.sources.snapshots.coverage import why_incomplete
 
 NAMES = [("Ada", "Quillfeather"), ("Ben", "Marlowe-Tan")]
@@ -24,7 +25,7 @@ FORMATS = {
     "pubmed": f"<PubmedArticleSet>{PubMedRecord().xml()}</PubmedArticleSet>",
     "dblp": DBLP,
     "bibtex": entry(),
-    "ris": f"TY  - JOUR\nAU  - Quillfeather, A.\nAU  - Marlowe-Tan, B.\nTI  - {TITLE}\nJO  - {JOURNAL}\nPY  - 2019\nER  -",
+    "ris": f"TY  - JOUR\nAU  - Quillfeather A\nAU  - Marlowe-Tan B\nTI  - {TITLE}\nJO  - {JOURNAL}\nPY  - 2019\n",
     "nbib": f"PMID- 1\nTI  - {TITLE}.\nAU  - Quillfeather A\nAU  - Marlowe-Tan B\nJT  - {JOURNAL}\nDP  - 2019\n",
     "csl-json": json.dumps([paper() | {"title": TITLE, "container-title": JOURNAL}], indent=1),
 }
@@ -110,6 +111,43 @@ def test_a_failed_import_leaves_the_old_snapshot(desk, home, content, message):
     with pytest.raises(VerilitError, match=message):
         desk.install(content)
     assert (desk.workspace.snapshots(), stored_files(home)) == ([old], [old.file])
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    """Makes a short dump go the way of a long one: in pieces, to several processes."""
+    monkeypatch.setattr(pieces, "PIECE_LENGTH", 300)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+
+
+def long_dblp(odd_record=""):
+    filler = "<article><title>Filler n&ouml;te {}</title><year>2019</year></article>\n"
+    records = "".join(map(filler.format, range(60))) + f"{odd_record}\n"
+    return DBLP.replace("<dblp>", f"<dblp>{records}")
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [(long_dblp("<article><year>2019</year></article>"), 62), (json_lines([*journal_year(count=60), {}, paper()]), 61)],
+    ids=["dblp", "json lines"],
+)
+def test_a_long_dump_loses_neither_records_nor_line_numbers(desk, content, line):
+    imported = desk.workspace.add_snapshot(desk.write("long", content))
+    assert (imported.snapshot.records, [problem.line for problem in imported.problems]) == (61, [line])
+    assert desk.check(entry()).verdict == "verified"
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize(
+    "content",
+    [long_dblp("<article><title></article>"), long_dblp().removesuffix("</dblp>")],
+    ids=["damaged", "cut off"],
+)
+def test_a_long_dump_that_is_broken_is_refused(desk, home, content):
+    with pytest.raises(VerilitError, match=r"index:6\d: The XML is cut off or damaged"):
+        desk.install(content)
+    assert stored_files(home) == []
 
 
 def test_a_cancelled_import_leaves_the_old_snapshot(desk, home):

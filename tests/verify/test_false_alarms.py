@@ -7,13 +7,14 @@ import pytest
 from checking import FABRICATED, differing, entry, paper
 from fake_services import JOURNAL, TITLE, crossref_record, journal_year
 
+WRAPPED = TITLE.replace("estuarine", "estua-\nrine")
 TAIL = f"{JOURNAL}, 12, 101–109."
 
 
 @pytest.mark.parametrize(
     "listed",
     [
-        f"Quill-\nfeather, A., & Marlowe-\nTan, B. (2019). {TITLE.replace('estuarine', 'estua-' + chr(10) + 'rine')}. {TAIL}",
+        f"Quill-\nfeather, A., & Marlowe-\nTan, B. (2019). {WRAPPED}. {TAIL}",
         f"Quillfeather, A., et. al. (2019). {TITLE}. {TAIL}",
         f"Quillfeather, A., & Marlowe\u2010Tan, B. (2019). {TITLE}. {TAIL}",
         f"Quillfeather, A., & Marlowe-Tan, B. (2019). {TITLE}. {TAIL} doi: 10.9001/ tidal",

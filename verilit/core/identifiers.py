@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 ARXIV_DOI_PREFIX = "10.48550"
 
-_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"“”，。；]+")
+_DOI = re.compile(r"10\.(?<![\d.]10\.)\d{4,9}(?:\.\d+)*/[^\s\"“”，。；]+")
 _LANDING_PAGE_TAIL = re.compile(r"(?:/(?:abstract|full|pdf|epdf|meta|fulltext\.html)|\.pdf|[?&]\w+=.*)$")
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _ARXIV_ID = r"(\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?!\d)"
@@ -24,10 +24,15 @@ def find_doi(text: str) -> str | None:
     if not found:
         return None
     doi = found[0].lower()[:300]
+    if "?" in doi or "&" in doi or not doi[-1].isdigit():
+        doi = _without_tail(_LANDING_PAGE_TAIL.sub("", _without_tail(doi)))
+    return doi if doi.partition("/")[2] else None
+
+
+def _without_tail(doi: str) -> str:
     while doi[-1] in ".,;:'’" or (doi[-1] in _BRACKETS and doi.count(doi[-1]) > doi.count(_BRACKETS[doi[-1]])):
         doi = doi[:-1]
-    doi = _LANDING_PAGE_TAIL.sub("", doi)
-    return doi if doi.partition("/")[2] else None
+    return doi
 
 
 def doi_prefix(doi: str) -> str:

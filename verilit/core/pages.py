@@ -2,13 +2,12 @@
 
 import re
 
-_PAGE = re.compile(r"[A-Za-z]{0,4}\d{1,12}")
 _NUMBER = re.compile(r"\d{1,12}")
 
 
 def page_numbers(pages: str | None) -> tuple[int, ...]:
     """The first and last page, or just the first, or nothing. "1234-56" ends on page 1256."""
-    first, last, *_ = [*_NUMBER.findall(" ".join(_PAGE.findall(pages or ""))), "", ""]
+    first, last, *_ = [*_NUMBER.findall(pages or ""), "", ""]
     if not last:
         return (int(first),) if first else ()
     return int(first), int(first[: max(0, len(first) - len(last))] + last)

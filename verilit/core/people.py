@@ -63,12 +63,15 @@ class _Name(NamedTuple):
     spellings: frozenset[str]  # all its letters, in either order
 
 
+@lru_cache(maxsize=16384)
 def is_organisation(person: Person) -> bool:
     return _ORGANISATION.search(str(person)) is not None
 
 
 def family_key(person: Person) -> str:
     """The part of a family name that nearly every way of writing it keeps."""
+    if person.family.isascii() and person.family.isalpha():
+        return person.family.lower()
     family = _read(person).family
     return family[-1] if family else ""
 
@@ -92,7 +95,7 @@ def compare_names(one: Person, other: Person) -> NameMatch:
     return _misspelling(a, b)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _read(person: Person) -> _Name:
     given = person.given
     if not person.family.isupper() or len(given) <= 2:
@@ -124,11 +127,12 @@ def _same_given_name(one: str, other: str) -> bool:
 
 def _misspelling(a: _Name, b: _Name) -> NameMatch:
     one, other = "".join(a.family), "".join(b.family)
-    if not _compatible(a.given, b.given):
+    distance = Levenshtein.distance(one, other, score_cutoff=2)
+    is_glued = one in other or other in one
+    if (distance > 2 and not is_glued) or not _compatible(a.given, b.given):
         return NameMatch.DIFFERENT
     if _TRANSLITERATED_UMLAUT.sub("", one) == _TRANSLITERATED_UMLAUT.sub("", other):
         return NameMatch.SAME
     shorter = min(len(one), len(other))
-    is_slip = shorter >= 4 and Levenshtein.distance(one, other, score_cutoff=2) <= (2 if shorter >= 8 else 1)
-    is_glued = shorter >= 4 and (one in other or other in one)
-    return NameMatch.DOUBTFUL if is_slip or is_glued else NameMatch.DIFFERENT
+    is_slip = distance <= (2 if shorter >= 8 else 1)
+    return NameMatch.DOUBTFUL if shorter >= 4 and (is_slip or is_glued) else NameMatch.DIFFERENT

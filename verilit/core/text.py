@@ -31,6 +31,7 @@ _DETACHED_ACCENT = re.compile("[¨´¯¸ˆˇ˘˙˚˛˜˝] ?| (?=[\u0300-\u036f])
 _SILENT_MARK = re.compile("[\u0300-\u036f'`‘’ʻʼ]")
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _ASCII_FOLD = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _HAS_CJK = re.compile(f"[{CJK}]")
 
 
@@ -66,6 +67,8 @@ def fold(text: str) -> str:
 
 def squash(text: str) -> str:
     """`words`, run together: spaces, hyphens, case and accents make no difference to it."""
+    if text.isascii():
+        return text.encode().translate(_ASCII_FOLD, _ASCII_MARKS).decode()
     return "".join(words(text))
 
 

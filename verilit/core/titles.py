@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from verilit.core.text import fold, is_latin, squash, words
+from verilit.core.text import is_latin, squash, words
 
-_SUBTITLE_BREAK = re.compile(r"[:：?!]|\. | [-–—] |[—(\[]")
+# A full stop counts before a space, and a short dash between two. One class in front makes the search quick.
+_SUBTITLE_BREAK = re.compile(r"[-–.:：?!—(\[](?:(?<![-–.])|(?<=\.) |(?<= [-–]) )")
 _LABEL = re.compile(
     r"^(?:(?:extended abstract|abstract|poster|demo|short paper|brief announcement|invited (?:paper|talk)|position|"
     r"work[- ]in[- ]progress|review|editorial|letter|retracted(?: article)?|withdrawn)\s*[:.–—]|"
@@ -34,11 +35,11 @@ _SPELLINGS = (
     (re.compile(r"\b(?:and|amp)\b"), ""),  # "&" is no word
     (re.compile(r"ulph"), "ulf"),
 )
-_LANGUAGE_MARKERS = {
-    "english": "the of and for with on from to by is an using",
-    "other": "der die das und von zur zum bei eine einer uber mit fur des les et du une sur dans pour le la del los "
-    "las el y en para por da do dos em uma della di il nel het van een",
-}
+_ENGLISH_WORDS = frozenset(words("the of and for with on from to by is an using"))
+_FOREIGN_WORDS = frozenset(
+    words("der die das und von zur zum bei eine einer uber mit fur des les et du une sur dans pour le la del los")
+    + words("las el y en para por da do dos em uma della di il nel het van een")
+)
 
 
 class TitleMatch(IntEnum):
@@ -70,6 +71,7 @@ def compare_titles(cited: str | None, found: str | None) -> TitleMatch:
     return TitleMatch.DIFFERENT if _same_language(cited, found) else TitleMatch.UNKNOWN
 
 
+@lru_cache(maxsize=1024)
 def title_similarity(one: str, other: str) -> float:
     """From 0 to 1: the mean of the similarity by letters and by words."""
     a, b = _read(one).words, _read(other).words
@@ -78,13 +80,14 @@ def title_similarity(one: str, other: str) -> float:
 
 def main_title(title: str) -> str:
     """What stands before the subtitle."""
-    return _SUBTITLE_BREAK.split(title, 1)[0]
+    return _SUBTITLE_BREAK.split(title, 1)[0].rstrip()
 
 
 def without_labels(title: str) -> str:
     if title.endswith((")", "]", ").")):
         title = title[:-60] + _TRAILING_NOTE.sub("", title[-60:]) or title
-    return _LABEL.sub("", title) or title
+    label = _LABEL.match(title)
+    return (label and title[label.end() :]) or title
 
 
 @lru_cache(maxsize=16384)
@@ -123,6 +126,5 @@ def _same_language(one: str, other: str) -> bool:
 
 
 def _is_foreign(title: str) -> bool:
-    present = set(fold(title).split())
-    counts = {language: len(present.intersection(markers.split())) for language, markers in _LANGUAGE_MARKERS.items()}
-    return counts["other"] > counts["english"]
+    present = _read(title).words
+    return len(_FOREIGN_WORDS.intersection(present)) > len(_ENGLISH_WORDS.intersection(present))

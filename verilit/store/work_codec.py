@@ -1,6 +1,7 @@
 """Works as bytes. Part of the stored format: fields may only be added, at the end."""
 
 import zlib
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -14,12 +15,13 @@ _FIELDS = (
     "publisher", "series", "pmid", "more_authors", "editors", "other_titles", "isbn", "published_doi", "abstract",
     "keywords", "notices", "title", "venue", "year",
 )  # fmt: skip
+_values_of = attrgetter(*_FIELDS)
 _TUPLES = ("other_years", "other_venues", "other_titles", "keywords")
 _NAME_BREAK, _PERSON_BREAK = "\t", "\n"  # clean text has neither
 
 
 def encode_work(work: Work) -> bytes:
-    values: list[Any] = [getattr(work, name) or 0 for name in _FIELDS]
+    values: list[Any] = [value or 0 for value in _values_of(work)]
     values[1], values[14] = _joined(work.authors), _joined(work.editors) or 0
     if work.notices:
         values[20] = [(notice.kind, notice.date, notice.doi, notice.reason) for notice in work.notices]

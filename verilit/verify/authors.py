@@ -71,13 +71,20 @@ def _pair_up(cited: list[Person], found: list[Person]) -> dict[int, tuple[int, N
     """For each cited person with a counterpart, its place in `found`. Sure pairs are made before doubtful ones."""
     pairs: dict[int, tuple[int, NameMatch]] = {}
     free = list(range(len(found)))
-    for wanted in (NameMatch.SAME, NameMatch.DOUBTFUL):
-        for place, person in enumerate(cited):
-            if place not in pairs:
-                other = next((other for other in free if compare_names(person, found[other]) is wanted), None)
-                if other is not None:
-                    pairs[place] = other, wanted
-                    free.remove(other)
+    doubtful = []
+    for place, person in enumerate(cited):
+        for other in free:
+            match = compare_names(person, found[other])
+            if match is NameMatch.SAME:
+                pairs[place] = other, match
+                free.remove(other)
+                break
+            if match is NameMatch.DOUBTFUL:
+                doubtful.append((place, other))
+    for place, other in doubtful:
+        if place not in pairs and other in free:
+            pairs[place] = other, NameMatch.DOUBTFUL
+            free.remove(other)
     return pairs
 
 

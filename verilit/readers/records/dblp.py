@@ -77,12 +77,18 @@ def _make_preprint(work: Work) -> None:
     work.kind, work.venue, work.other_venues, work.volume = Kind.PREPRINT, "arXiv", ("CoRR",), None
 
 
-@lru_cache(maxsize=2**16)
 def _person(name: str) -> Person:
+    given, _, family = name.partition(" ")
+    is_plain = name.isascii() and given.isalpha() and family.isalpha() and family[-1].islower()
+    return Person(family, given) if is_plain else _parsed_person(name)
+
+
+@lru_cache(maxsize=2**14)
+def _parsed_person(name: str) -> Person:
     return parse_name(clean(name))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _text(value: str | None) -> str | None:
     return clean(value or "") or None
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, NamedTuple, TextIO, TypeVar
 
 import orjson
 
@@ -19,8 +19,13 @@ from verilit.readers.decoding import GZIP_MAGIC, MAX_TEXT_BYTES, STRAY_BYTES, de
 from verilit.readers.records import acl, arxiv, crossref, datacite, dblp, openalex, pubmed, retraction_watch
 from verilit.readers.records._fields import Json
 from verilit.readers.records._xml import BrokenXml, Element, elements
+from verilit.readers.records.pieces import Piece, cut_after
 
-_Reader = Callable[[TextIO, str], Iterator[Work | Problem]]
+Part = Callable[[], Iterator[Work | Problem]]
+"""Reads a stretch of a dump. It can be pickled, and called in another process."""
+
+_FromXml = Callable[[Element], Iterable[Work | None]]
+_Item = TypeVar("_Item")
 
 _HEAD_BYTES = 2**18
 _CHUNK = 2**16
@@ -40,24 +45,41 @@ _ROOT = re.compile(r"<(dblp|PubmedArticleSet|collection|arXiv|arXivRaw)[\s>]")
 _TITLE_OPENING = re.compile(r'"title"\s*:\s*(.)')
 
 
-class Dump:
-    """`records` can be read once. It raises `UnreadableFile` if the file turns out to be cut off."""
+class _InPieces(NamedTuple):
+    """How to read a format whose records do not depend on each other."""
 
-    def __init__(self, path: Path, format: str, encoding: str, read: _Reader) -> None:
+    ends: tuple[str, ...]
+    read: Callable[[Piece, str], Iterator[Work | Problem]]
+
+
+class Dump:
+    """Read either `records` or `parts`, once. They raise `UnreadableFile` if the file turns out to be cut off."""
+
+    def __init__(self, path: Path, format: str, encoding: str, how: "_How") -> None:
         self.format = format
         self.label = _LABELS[format]
         self._file: IO[bytes] | None = None
         self._position = 0
-        self.records = self._stream(path, encoding, read)
+        self.parts: Iterator[Part] | None = None
+        self.records: Iterator[Work | Problem]
+        if isinstance(how, _InPieces):
+            pieces = self._stream(path, encoding, partial(cut_after, how.ends))
+            self.parts = (partial(how.read, piece, str(path)) for piece in pieces)
+            self.records = (record for part in self.parts for record in part())
+        else:
+            self.records = self._stream(path, encoding, lambda text: how(text, str(path)))
 
     def bytes_read(self) -> int:
         """The position in the file on disk."""
         return self._file.tell() if self._file and not self._file.closed else self._position
 
-    def _stream(self, path: Path, encoding: str, read: _Reader) -> Iterator[Work | Problem]:
+    def _stream(self, path: Path, encoding: str, read: Callable[[TextIO], Iterator[_Item]]) -> Iterator[_Item]:
         with _opened(path) as (self._file, unpacked), _as_text(unpacked, encoding) as text:
-            yield from read(text, str(path))
+            yield from read(text)
             self._position = self._file.tell()
+
+
+_How = Callable[[TextIO, str], Iterator[Work | Problem]] | _InPieces
 
 
 def open_dump(path: Path, *, bibliographies: bool = False) -> Dump | None:
@@ -82,11 +104,11 @@ def _as_text(data: IO[bytes], encoding: str) -> TextIO:
     return io.TextIOWrapper(data, encoding, STRAY_BYTES if encoding == "utf-8-sig" else "replace")
 
 
-def _recognise_xml(head: str) -> tuple[str, _Reader] | None:
+def _recognise_xml(head: str) -> tuple[str, _How] | None:
     root = _ROOT.search(head)
     match root and root[1]:
         case "dblp":
-            return "dblp", partial(_read_xml, dblp.DBLP_TAGS, lambda record: [dblp.dblp_work(record)])
+            return "dblp", _InPieces(tuple(f"</{tag}>" for tag in dblp.DBLP_TAGS), _read_dblp)
         case "PubmedArticleSet":
             return "pubmed", partial(_read_xml, pubmed.PUBMED_TAGS, lambda record: [pubmed.pubmed_work(record)])
         case "arXiv" | "arXivRaw":
@@ -96,7 +118,7 @@ def _recognise_xml(head: str) -> tuple[str, _Reader] | None:
     return None
 
 
-def _recognise_json(head: str) -> tuple[str, _Reader] | None:
+def _recognise_json(head: str) -> tuple[str, _How] | None:
     def has(key: str) -> bool:
         return re.search(rf'"{key}"\s*:', head) is not None
 
@@ -104,21 +126,26 @@ def _recognise_json(head: str) -> tuple[str, _Reader] | None:
     by_line = second.startswith('{"') and not first.startswith("[") and not first.endswith(("[", "{", "},"))
     if not by_line and not first.startswith(("{", "[")):
         return None
-    read = _read_json_lines if by_line or _is_json(first) else _read_json
+
+    def read(convert: Callable[[Json], Work]) -> _How:
+        if by_line or _is_json(first):
+            return _InPieces(("\n",), partial(_read_json_lines, convert))
+        return partial(_read_json, convert)
+
     title = _TITLE_OPENING.search(head)
     if has("authorships") or (has("display_name") and has("publication_year")):
-        return "openalex", partial(read, openalex.openalex_work)
+        return "openalex", read(openalex.openalex_work)
     if has("titles") and has("creators"):
-        return "datacite", partial(read, datacite.datacite_work)
+        return "datacite", read(datacite.datacite_work)
     if has("authors_parsed") or (has("authors") and has("categories")):
-        return "arxiv", partial(read, arxiv.arxiv_work)
+        return "arxiv", read(arxiv.arxiv_work)
     # CSL-JSON has Crossref's keys, but its titles are not lists.
     if has("DOI") and ((title and title[1] == "[") or (head.startswith("{") and has("deposited"))):
-        return "crossref", partial(read, crossref.crossref_work)
+        return "crossref", read(crossref.crossref_work)
     return None
 
 
-def _recognise_csv(head: str) -> tuple[str, _Reader] | None:
+def _recognise_csv(head: str) -> tuple[str, _How] | None:
     if any(map(retraction_watch.is_header, head.split("\n", 20)[:20])):
         return "retraction-watch", retraction_watch.retraction_watch_records
     return None
@@ -140,21 +167,33 @@ def _read_bibliography(format_name: str, text: TextIO, file: str) -> Iterator[Wo
             yield item.work if item.work.title or item.work.doi else _nameless(file, item.line)
 
 
-def _read_xml(
-    tags: tuple[str, ...], convert: Callable[[Element], Iterable[Work | None]], text: TextIO, file: str
+def _read_xml(tags: tuple[str, ...], convert: _FromXml, text: TextIO, file: str) -> Iterator[Work | Problem]:
+    return _xml_records(iter(partial(text.read, _CHUNK), ""), tags, convert, file, 0)
+
+
+def _read_dblp(piece: Piece, file: str) -> Iterator[Work | Problem]:
+    opening = "" if piece.is_first else '<!DOCTYPE dblp SYSTEM "dblp.dtd"><dblp>'
+    text = opening + piece.text + ("" if piece.is_last else "</dblp>")
+    chunks = (text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))
+    return _xml_records(chunks, dblp.DBLP_TAGS, lambda record: [dblp.dblp_work(record)], file, piece.lines_before)
+
+
+def _xml_records(
+    chunks: Iterable[str], tags: tuple[str, ...], convert: _FromXml, file: str, lines_before: int
 ) -> Iterator[Work | Problem]:
     try:
-        for element in elements(iter(partial(text.read, _CHUNK), ""), tags):
-            for work in convert(element):
-                if work:
-                    yield work if work.title or work.doi or work.pmid else _nameless(file, element.sourceline)
+        for element in elements(chunks, tags):
+            for work in filter(None, convert(element)):
+                is_named = work.title or work.doi or work.pmid
+                yield work if is_named else _nameless(file, lines_before + element.sourceline)
     except BrokenXml as error:
-        raise UnreadableFile(file, "The XML is cut off or damaged. Download it again.", error.line) from None
+        line = error.line and lines_before + error.line
+        raise UnreadableFile(file, "The XML is cut off or damaged. Download it again.", line) from None
 
 
-def _read_json_lines(convert: Callable[[Json], Work], text: TextIO, file: str) -> Iterator[Work | Problem]:
-    for number, line in enumerate(iter(partial(text.readline, MAX_TEXT_BYTES), ""), 1):
-        if line := line.strip("\ufeff \t\n\x1a"):
+def _read_json_lines(convert: Callable[[Json], Work], piece: Piece, file: str) -> Iterator[Work | Problem]:
+    for number, line in enumerate(piece.text.split("\n"), piece.lines_before + 1):
+        if line := line.strip("\ufeff \t\x1a"):
             try:
                 document = orjson.loads(line)
             except orjson.JSONDecodeError:

@@ -10,9 +10,9 @@ from verilit.core.draft import Problem
 from verilit.core.errors import UnreadableFile, VerilitError
 from verilit.core.progress import OnProgress, Progress
 from verilit.core.snapshot import RETRACTION_LIST, Imported, Snapshot
-from verilit.core.work import Work
 from verilit.readers.decoding import explaining_read_errors
 from verilit.readers.records.dump import Dump, open_dump
+from verilit.sources.snapshots.batching import batches
 from verilit.store.snapshots.shelf import SnapshotShelf
 from verilit.store.snapshots.writer import IndexWriter
 
@@ -39,13 +39,11 @@ def import_snapshot(
     skipped = 0
     with shelf.new_file() as file:
         with closing(IndexWriter(file)) as writer:
-            for record in _records(paths, dumps, on_progress):
-                if isinstance(record, Work):
-                    writer.add(record)
-                    continue
-                skipped += record.severity == "error"
-                if len(problems) < _KEPT_PROBLEMS:
-                    problems.append(record)
+            for path, dump in zip(paths, dumps, strict=True):
+                for found in _copy(dump, path, writer, on_progress):
+                    skipped += found.severity == "error"
+                    if len(problems) < _KEPT_PROBLEMS:
+                        problems.append(found)
             if not writer.records:
                 first = f" The first problem: {problems[0].message}" if problems else ""
                 raise UnreadableFile(paths[0], f"It holds no records. Check that it is the right file.{first}")
@@ -77,14 +75,14 @@ def _open(path: Path) -> Dump:
     )
 
 
-def _records(paths: Sequence[Path], dumps: list[Dump], on_progress: OnProgress) -> Iterator[Work | Problem]:
-    for path, dump in zip(paths, dumps, strict=True):
-        with explaining_read_errors(path):
-            size = path.stat().st_size
-        for number, record in enumerate(dump.records):
-            if number % 2000 == 0:
-                on_progress(Progress(f"Reading {path.name} ({dump.label})", dump.bytes_read(), size, "bytes"))
-            yield record
+def _copy(dump: Dump, path: Path, writer: IndexWriter, on_progress: OnProgress) -> Iterator[Problem]:
+    with explaining_read_errors(path):
+        size = path.stat().st_size
+    with closing(batches(dump, path)) as prepared:
+        for batch, problems in prepared:
+            on_progress(Progress(f"Reading {path.name} ({dump.label})", dump.bytes_read(), size, "bytes"))
+            writer.add(batch)
+            yield from problems
 
 
 def _date_of(paths: Sequence[Path], writer: IndexWriter, formats: list[str]) -> date:

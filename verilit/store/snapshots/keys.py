@@ -6,6 +6,7 @@ time and disk of a full-text index. Keys are stored: a change here needs a new s
 """
 
 import re
+from functools import lru_cache
 from zlib import crc32
 
 from verilit.core.draft import Reference
@@ -23,15 +24,14 @@ _PHRASE_BREAK = re.compile(r"[.,;:?!\"“”„«»()\[\]]")
 def exact_keys(work: Work) -> list[int]:
     """Keys that few records share."""
     keys = [f"i{identifier}" for identifier in (work.doi, work.arxiv_id, work.pmid) if identifier]
-    keys += [f"t{squash(without_labels(title))}" for title in (work.title, *work.other_titles) if title]
-    return list(map(_hashed, keys))
+    keys += [f"t{_bare(title)[1]}" for title in (work.title, *work.other_titles) if title]
+    return _hashed(keys)
 
 
 def loose_keys(work: Work) -> list[int]:
     keys = []
     if work.title:
-        title = without_labels(work.title)
-        letters = squash(title)
+        title, letters = _bare(work.title)
         if len(letters) > _END:
             keys += [f"t{letters[:_END]}", f"e{letters[-_END:]}"]
         if (head := main_title(title)) != title and len(head := squash(head)) < _END:
@@ -40,7 +40,7 @@ def loose_keys(work: Work) -> list[int]:
         keys.append(f"a{family_key(people[0])} {family_key(people[1]) if len(people) > 1 else work.year}")
     if work.volume and work.pages and (volume := volume_numbers(work.volume)) and (pages := page_numbers(work.pages)):
         keys += [f"p{volume[0]} {pages[0]} {year}" for year in (work.year, *work.other_years)]
-    return list(map(_hashed, keys))
+    return _hashed(keys)
 
 
 def printed_keys(reference: Reference) -> list[int]:
@@ -49,9 +49,15 @@ def printed_keys(reference: Reference) -> list[int]:
     starts = ("".join(every_word[place : place + _END])[:_END] for place in range(len(every_word)))
     phrases = (squash(phrase) for phrase in _PHRASE_BREAK.split(reference.raw)[:_MAX_WORDS])
     titles = {start for start in starts if len(start) == _END} | {phrase for phrase in phrases if len(phrase) > 8}
-    return [_hashed(f"t{title}") for title in sorted(titles)]
+    return _hashed([f"t{title}" for title in sorted(titles)])
 
 
-def _hashed(key: str) -> int:
+@lru_cache(maxsize=4)  # both kinds of key need it
+def _bare(title: str) -> tuple[str, str]:
+    title = without_labels(title)
+    return title, squash(title)
+
+
+def _hashed(keys: list[str]) -> list[int]:
     # Four bytes in SQLite. A collision only adds a candidate, which comparison then rejects.
-    return crc32(key.encode()) - 2**31
+    return [crc32(key.encode()) - 2**31 for key in keys]

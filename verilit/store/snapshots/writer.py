@@ -4,27 +4,25 @@ import sqlite3
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from verilit.core.identifiers import doi_prefix
+import orjson
+
 from verilit.core.text import plural
 from verilit.core.venues import venue_keys
-from verilit.core.work import Kind, Work
-from verilit.store.snapshots.keys import exact_keys, loose_keys
-from verilit.store.work_codec import encode_work
+from verilit.store.snapshots.batch import RECORD_BITS, Batch
 
 INDEX_FORMAT = 1
 
-_BATCH = 5000
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
-    PRAGMA cache_size = -65536;
+    PRAGMA cache_size = -32768;
     PRAGMA user_version = {INDEX_FORMAT};
     CREATE TABLE records (id INTEGER PRIMARY KEY, title TEXT, venue INTEGER, year INTEGER, rest BLOB NOT NULL);
     CREATE TABLE keys (key INTEGER, record INTEGER, PRIMARY KEY (key, record)) WITHOUT ROWID;
     CREATE TABLE venues (id INTEGER PRIMARY KEY, name TEXT NOT NULL, doi_prefixes TEXT NOT NULL);
     CREATE TABLE venue_keys (key TEXT, venue INTEGER, PRIMARY KEY (key, venue)) WITHOUT ROWID;
     CREATE TABLE venue_years (venue INTEGER, year INTEGER, records INTEGER, PRIMARY KEY (venue, year)) WITHOUT ROWID;
-    CREATE TABLE scratch.keys (key INTEGER, record INTEGER);
+    CREATE TABLE scratch.keys (entry INTEGER);
     PRAGMA scratch.journal_mode = OFF;
     PRAGMA scratch.synchronous = OFF;
     BEGIN;
@@ -41,31 +39,23 @@ class IndexWriter:
         self._connection = sqlite3.connect(path, isolation_level=None)
         self._connection.execute("ATTACH ? AS scratch", (str(self._scratch),))
         self._connection.executescript(_SCHEMA)
-        self._rows: list[tuple[int, str | None, int, int | None, bytes]] = []
-        self._keys: list[tuple[int, int]] = []
         self._venues: dict[str, int] = {}
         self._prefixes: defaultdict[int, set[str]] = defaultdict(set)
         self._counts: Counter[tuple[int, int]] = Counter()
 
-    def add(self, work: Work) -> None:
-        """Takes the work over: it is changed in the process."""
-        self.records = number = self.records + 1
-        self._keys += [(key, number) for key in {*exact_keys(work), *loose_keys(work)}]
-        title, year = work.title, work.year
-        venue = self._venues.setdefault(work.venue, len(self._venues) + 1) if work.venue else 0
-        self._counts[venue, year or 0] += 1
-        if work.doi and work.kind is not Kind.PREPRINT:
-            self._prefixes[venue].add(doi_prefix(work.doi))
-        if work.notices:
-            self.last_notice = max(self.last_notice, *(notice.date or "" for notice in work.notices))
-        work.title = work.venue = work.year = None
-        if work.doi:
-            work.url = None
-        if work.authors:
-            work.editors = ()
-        self._rows.append((number, title, venue, year, encode_work(work)))
-        if len(self._rows) >= _BATCH:
-            self._flush()
+    def add(self, batch: Batch) -> None:
+        first, venues = self.records + 1, self._venues
+        numbers = {name: venues.setdefault(name, len(venues) + 1) if name else 0 for name, _ in batch.counts}
+        for (name, year), count in batch.counts.items():
+            self._counts[numbers[name], year or 0] += count
+        for name, prefix in batch.doi_prefixes:
+            self._prefixes[numbers[name]].add(prefix)
+        rows = [(n, title, numbers[name], year, rest) for n, (title, name, year, rest) in enumerate(batch.rows, first)]
+        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+        keys = orjson.dumps(batch.keys).decode()
+        self._connection.execute("INSERT INTO scratch.keys SELECT value + ? FROM json_each(?)", (first, keys))
+        self.records += len(rows)
+        self.last_notice = max(self.last_notice, batch.last_notice)
 
     @property
     def years(self) -> list[int]:
@@ -79,23 +69,17 @@ class IndexWriter:
         return f"{plural(self.records, 'record')}{span}{venues}"
 
     def finish(self) -> None:
-        self._flush()
         run = self._connection.executemany
         venues = self._venues.items()
         run("INSERT INTO venues VALUES (?, ?, ?)", ((n, name, " ".join(self._prefixes[n])) for name, n in venues))
         run("INSERT INTO venue_keys VALUES (?, ?)", ((key, n) for name, n in venues for key in venue_keys(name)))
         run("INSERT INTO venue_years VALUES (?, ?, ?)", ((*place, count) for place, count in self._counts.items()))
         # Sorted, the keys fill each page once; in file order every insert would touch a random page.
-        self._connection.execute("INSERT INTO main.keys SELECT key, record FROM scratch.keys ORDER BY key, record")
+        unpacked = f"entry >> {RECORD_BITS}, entry & {2**RECORD_BITS - 1}"
+        self._connection.execute(f"INSERT INTO main.keys SELECT {unpacked} FROM scratch.keys ORDER BY entry")
         self._connection.execute("CREATE INDEX records_by_venue ON records (venue, year)")
         self._connection.execute("COMMIT")
 
     def close(self) -> None:
         self._connection.close()
         self._scratch.unlink(missing_ok=True)
-
-    def _flush(self) -> None:
-        self._connection.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?)", self._rows)
-        self._connection.executemany("INSERT INTO scratch.keys VALUES (?, ?)", self._keys)
-        self._rows.clear()
-        self._keys.clear()
