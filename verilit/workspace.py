@@ -45,7 +45,7 @@ class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Exports, Pref
         workspace.add_snapshot(sample / "landmark-papers.bib", name="landmark-papers", on_progress=on_progress)
         workspace.add_snapshot(sample / "invented-journal.bib", name="invented-journal", complete=True)
         workspace.add_snapshot(sample / "retractions.csv", name="retractions")
-        workspace.add(sample / "cited", on_progress=on_progress)
+        workspace.add(sample / "papers", sample / "cited", on_progress=on_progress)
         for name in ("draft.md", "references.bib"):  # fresh copies, which the user may fix and edit
             write_whole(workspace.home / name, (sample / name).read_bytes())
         decisions_file(workspace.home / "draft.md").unlink(missing_ok=True)

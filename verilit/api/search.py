@@ -1,18 +1,31 @@
 """Asking the library."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
+from typing import TypeVar
 
 from verilit.api.home import AnyPath
 from verilit.api.library import Library
 from verilit.core.answer import Action, Answer, Constraint, OnHits, Question, SearchRoute, Session, Strategy
+from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, ignore_progress
+from verilit.core.text import tidy
+from verilit.store.catalogue import transaction
+from verilit.store.sessions import SessionTable
+from verilit.store.user_files import write_whole
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 class Search(Library):
     def parse_question(self, question: str, *, session: str | None = None) -> Question:
         """How `ask` would read the question. Its constraints may be edited and passed to `ask`."""
-        raise NotImplementedError
+        from verilit.search.question import parse
+
+        steps = () if session is None else self._steps(session)
+        return parse(question, steps[-1] if steps else None)
 
     def ask(
         self,
@@ -25,8 +38,18 @@ class Search(Library):
         on_hits: OnHits | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
-        """Searches the library. With `session`, as the next step of the saved session of that name."""
-        raise NotImplementedError
+        """Searches the library. With `session`, as the next step of the saved session of that name.
+
+        `constraints` replace those that `parse_question` reads. `limit` cuts the list of hits, and changes nothing else.
+        """
+        from verilit.search.question import with_constraints
+
+        parsed = self.parse_question(question, session=session)
+        edited = parsed if constraints is None else with_constraints(parsed, constraints)
+        action = f"asked “{parsed.text}”"
+        if edited != parsed:
+            action = f"set the constraints to “{'”, “'.join(map(str, edited.constraints))}”"
+        return self._recorded(self._answer(edited, strategy, limit, on_hits, on_progress), session, action)
 
     def refine(
         self,
@@ -40,7 +63,12 @@ class Search(Library):
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
         """The session's next step: its last question with a keyword added, dropped, required or excluded."""
-        raise NotImplementedError
+        from verilit.search.steps import refined
+
+        last, action = self.session(session).steps[-1], _chosen(Action, action)
+        question = refined(last.question, action, keyword)
+        answer = self._answer(question, strategy or last.strategy, limit, on_hits, on_progress)
+        return self._recorded(answer, session, f"{action} “{tidy(keyword)}”")
 
     def take_route(
         self,
@@ -53,22 +81,93 @@ class Search(Library):
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
         """The session's next step: a route that `can_be_asked`, or its number, from 1, in the last step."""
-        raise NotImplementedError
+        from verilit.search.steps import route_to_take
+
+        last = self.session(session).steps[-1]
+        route = route_to_take(last, route)
+        question = self.parse_question(route.query or "")
+        answer = self._answer(question, strategy or last.strategy, limit, on_hits, on_progress)
+        return self._recorded(answer, session, f"{route.kind} to “{route.query}”")
 
     def step_back(self, session: str) -> Answer:
         """Forgets the session's last step, and returns the one before."""
-        raise NotImplementedError
+        with self._catalogue() as catalogue, transaction(catalogue):
+            table = SessionTable(catalogue)
+            found = table.existing(_session_name(session))
+            if len(found.steps) == 1:
+                raise VerilitError(f"The session “{found.name}” is at its first step.")
+            table.save(found.name, found.steps[:-1])
+        return self.session(session).steps[-1]
 
     def sessions(self) -> list[Session]:
         """The saved sessions, the latest first."""
-        raise NotImplementedError
+        with self._catalogue() as catalogue:
+            names = SessionTable(catalogue).names()
+        return [self.session(name) for name in names]
 
     def session(self, name: str) -> Session:
-        raise NotImplementedError
+        """Its steps are as they were answered, but for the verdicts, which are today's."""
+        from verilit.search.steps import with_present_verdicts
+
+        with self._reading() as library:
+            found = SessionTable(library.connection).existing(_session_name(name))
+            return replace(found, steps=tuple(with_present_verdicts(step, library) for step in found.steps))
 
     def remove_session(self, name: str) -> None:
-        raise NotImplementedError
+        with self._catalogue() as catalogue:
+            SessionTable(catalogue).remove(_session_name(name))
 
     def export_search(self, result: Answer | Session, path: AnyPath) -> Path:
-        """Writes an answer, a miss report or a session, as Markdown or JSON by the file's ending."""
-        raise NotImplementedError
+        """Writes an answer, a miss report or a session, as Markdown, HTML or JSON by the file's ending."""
+        from verilit.reports.answer_export import exported
+
+        path = Path(path).expanduser()
+        write_whole(path, exported(result, path))
+        return path
+
+    def _answer(
+        self,
+        question: Question,
+        strategy: Strategy | str | None,
+        limit: int,
+        on_hits: OnHits | None,
+        on_progress: OnProgress,
+    ) -> Answer:
+        from verilit.search.calibration import load_calibration
+        from verilit.search.pipeline import Pipeline
+
+        strategy = _chosen(Strategy, strategy or self.settings.strategy)
+        if limit < 1:
+            raise VerilitError(f"The limit on hits is {limit}. It must be 1 or more.")
+        with self._reading() as library:
+            pipeline = Pipeline(library, self._models, load_calibration(self.home))
+            return pipeline.ask(question, strategy=strategy, limit=limit, on_hits=on_hits, on_progress=on_progress)
+
+    def _steps(self, session: str) -> tuple[Answer, ...]:
+        with self._catalogue() as catalogue:
+            return SessionTable(catalogue).steps(_session_name(session))
+
+    def _recorded(self, answer: Answer, session: str | None, action: str) -> Answer:
+        from verilit.search.steps import as_next_step
+
+        if session is None:
+            return answer
+        name = _session_name(session)
+        with self._catalogue() as catalogue, transaction(catalogue):
+            table = SessionTable(catalogue)
+            earlier = table.steps(name)
+            answer = as_next_step(answer, name, action, earlier)
+            table.save(name, (*earlier, answer))
+        return answer
+
+
+def _session_name(typed: str) -> str:
+    if not (name := tidy(typed)):
+        raise VerilitError("A session needs a name.")
+    return name
+
+
+def _chosen(choices: type[_Choice], name: str) -> _Choice:
+    if name not in tuple(choices):
+        raise VerilitError(f"There is no {choices.__name__.lower()} “{name}”. Use one of: {', '.join(choices)}.")
+    return choices(name)

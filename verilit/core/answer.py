@@ -98,6 +98,7 @@ class Quote:
     quote: str  # verbatim
     page: int | None = None  # None in a title or an abstract
     context: str = ""  # the abstract or passage that it stands in
+    verdict: Verdict = Verdict.UNCHECKED  # of its paper
 
 
 @dataclass(frozen=True, slots=True)

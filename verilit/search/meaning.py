@@ -1,0 +1,64 @@
+"""What the embedder makes of a question: its vectors, which topics matter most, and the library's words for them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from verilit.inference.encoder import Floats
+from verilit.inference.runners import Embedder
+from verilit.search.candidates import Candidate
+from verilit.search.profile import Profile
+from verilit.search.subject import Subject, Term
+from verilit.store.library.reader import LibraryReader
+
+_WORDS_TRIED = 60
+_RELATED, _SAME_MEANING = 0.5, 0.72
+_MOST_SYNONYMS = 2
+
+
+class Meaning:
+    def __init__(self, subject: Subject, embedder: Embedder, profile: Profile, *, is_calibrated: bool) -> None:
+        """`is_calibrated` says that this is the embedder whose cosines the thresholds were set for."""
+        self.is_calibrated = is_calibrated
+        self._subject, self._embedder, self._profile = subject, embedder, profile
+        self.whole, self.focus = embedder.embed_queries([subject.text, subject.focus])
+        self.centred = profile.centred(self.whole)
+        self.topics: dict[str, Floats] = {}
+
+    def directions(self) -> list[tuple[Floats, float]]:
+        """The two err differently: the first keeps a little of the library's own subject, the second none."""
+        return [(self.centred, 0.6), (self.focus, 0.6)]
+
+    def of(self, text: str) -> Floats:
+        return self._profile.centred(self._embedder.embed_queries([text])[0])
+
+    def weigh_topics(self) -> None:
+        topics = self._subject.own_topics
+        names = [self._subject.spell_out(topic.constraint.text) for topic in topics]
+        for topic, vector in zip(topics, self._embedder.embed_queries(names), strict=True):
+            self.topics[topic.constraint.text] = vector
+            topic.importance = max(float(vector @ self.focus), 0.05) ** 2 * math.sqrt(topic.importance)
+        self._subject.rescale_importance()
+
+    def find_synonyms(self, examples: Sequence[Candidate], library: LibraryReader) -> list[Term]:
+        """Looks among the telling words of the best papers so far. Returns the terms that gained a form."""
+        if not self.is_calibrated:
+            return []
+        telling: Counter[str] = Counter()
+        spellings: dict[str, str] = {}
+        for example in examples:
+            telling.update(example.weights)
+            spellings |= example.spellings
+        own = {form.strip() for term in self._subject.terms for form in term.forms.values()}
+        tried = [spellings[stem] for stem, _ in telling.most_common(_WORDS_TRIED) if stem not in own]
+        terms = self._subject.subject_terms
+        if not (tried and terms):
+            return []
+        closeness = self._embedder.embed_queries(term.word for term in terms) @ self._embedder.embed_queries(tried).T
+        for term, row in zip(terms, closeness, strict=True):
+            term.synonyms = [tried[at] for at in np.argsort(-row)[:_MOST_SYNONYMS] if row[at] >= _SAME_MEANING]
+            term.related = [tried[at] for at in np.argsort(-row)[:4] if _RELATED <= row[at] < _SAME_MEANING]
+            term.add_forms(term.synonyms, library, self._profile)
+        return [term for term in terms if term.synonyms]

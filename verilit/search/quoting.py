@@ -1,0 +1,118 @@
+"""Picks the sentences that a hit is shown with, and those that an answer is made of. All are verbatim."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from verilit.core.answer import Quote, Sentence
+from verilit.core.library import Passage
+from verilit.core.sentences import sentence_spans
+from verilit.inference.runners import Reranker
+from verilit.search.candidates import Candidate
+from verilit.search.subject import Subject, Topic, weighted_share
+from verilit.search.words import stemmed
+
+NULL_FINDING = "a negative or null finding"
+
+_WEIGHED_A_PAPER = 3
+_FINDING = re.compile(
+    r"\b(?:found|show\w*|suggest\w*|conclu\w+|indicat\w+|demonstrat\w+|reveal\w*|significant\w*|associated|improv\w+"
+    r"|reduc\w+|increas\w+|decreas\w+|lower\w*|higher|rais\w+|fell|rose|than|did not|no (?:effect|difference))\b|\d ?%"
+    r"|结果|表明|发现|提高|降低",
+    re.IGNORECASE,
+)
+_PLAN = re.compile(
+    r"\b(?:aim\w*|purpose|objective|whether|to (?:determine|assess|evaluate|investigate)|(?:we|was|were|been|is|are) "
+    r"(?:\w+ly )?(?:stud\w+|investigat\w+|examin\w+|assign\w+|review\w*|compared|measured|discussed|described|evaluated"
+    r"|applied|placed|recorded)|covers)\b|本文|本研究",
+    re.IGNORECASE,
+)
+_NULL = re.compile(
+    r"\b(?:(?:did|do|does|was|were|could) not|no (?:\w+ )?(?:effect|difference|benefit|association|evidence|change)s?"
+    r"|failed to|not significant\w*|ineffective)\b|没有|无显著|未见",
+    re.IGNORECASE,
+)
+_LEANS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|Those|Such|However|But|Thus|Therefore|In contrast)\b")
+_QUALIFIES = re.compile(
+    r"(?:However|But|Yet|Although|In contrast|Nevertheless|Only|但|然而)|.*\b(?:except|only (?:in|when|if|for)|cannot show)\b"
+)
+
+
+@dataclass(eq=False)
+class Statement:
+    """A sentence of a paper's abstract or body."""
+
+    candidate: Candidate
+    context: str
+    spans: list[tuple[int, int]]  # of all the sentences of its context
+    at: int
+    passage: Passage | None
+    stems: str = ""
+    score: float | None = None  # the reranker's
+
+    @property
+    def text(self) -> str:
+        return self.context[slice(*self.spans[self.at])]
+
+    def quote(self, *, with_conditions: bool = False) -> Quote:
+        """`with_conditions` adds the sentence that it leans on, and one that qualifies it."""
+        first = last = self.at
+        if with_conditions:
+            first -= first > 0 and bool(_LEANS_BACK.match(self.text))
+            last += last + 1 < len(self.spans) and bool(_QUALIFIES.match(self.context[slice(*self.spans[last + 1])]))
+        start, end = self.spans[first][0], self.spans[last][1]
+        page = self.passage.page_at(start) if self.passage else None
+        return Quote(self.candidate.key, self.context[start:end], page, self.context, self.candidate.paper.verdict)
+
+    def sentence(self) -> Sentence:
+        quote = self.quote(with_conditions=True)
+        return Sentence(quote.quote, (quote,), NULL_FINDING if _NULL.search(self.text) else None)
+
+
+class Quoter:
+    def __init__(self, subject: Subject, reranker: Reranker | None) -> None:
+        self._subject, self._reranker = subject, reranker
+        self._statements: dict[Candidate, list[Statement]] = {}
+
+    def statements(self, candidate: Candidate) -> list[Statement]:
+        """Those that have most of the question come first."""
+        if candidate not in self._statements:
+            found = list(_statements_of(candidate))
+            for statement, stems in zip(found, stemmed([each.text for each in found]), strict=True):
+                statement.stems = stems
+            self._statements[candidate] = sorted(found, key=lambda each: -self._fit(each))
+        return self._statements[candidate]
+
+    def mentioned(self, candidate: Candidate) -> list[Topic]:
+        """The topics whose words stand together in its title or in one sentence."""
+        texts = [candidate.title_stems, *(each.stems for each in self.statements(candidate))]
+        return [topic for topic in self._subject.topics if any(topic.share(stems) == 1 for stems in texts)]
+
+    def findings(self, papers: Sequence[Candidate]) -> list[Statement]:
+        """For each paper, the sentence that best says what it found on the question."""
+        shortlists = [sorted(self.statements(paper), key=self._promise)[-_WEIGHED_A_PAPER:] for paper in papers]
+        self.weigh([statement for shortlist in shortlists for statement in shortlist])
+        return [
+            max(found, key=lambda each: self._promise(each) + (each.score or 0) / 12) for found in shortlists if found
+        ]
+
+    def weigh(self, statements: Sequence[Statement]) -> None:
+        if self._reranker and (new := [each for each in statements if each.score is None]):
+            scores = self._reranker.score(self._subject.focus, (each.text for each in new), 128)
+            for statement, score in zip(new, scores.tolist(), strict=True):
+                statement.score = score
+
+    def _fit(self, statement: Statement) -> float:
+        whole = sum(topic.importance for topic in self._subject.own_topics if topic.share(statement.stems) == 1)
+        return whole + weighted_share(self._subject.terms, statement.stems)
+
+    def _promise(self, statement: Statement) -> float:
+        kind = 0.5 * bool(_FINDING.search(statement.text)) - 0.7 * bool(_PLAN.search(statement.text))
+        return weighted_share(self._subject.terms, statement.stems) + kind - 0.2 * bool(statement.passage)
+
+
+def _statements_of(candidate: Candidate) -> Iterator[Statement]:
+    contexts: list[tuple[str, Passage | None]] = [(candidate.paper.work.abstract or "", None)]
+    for context, passage in contexts + [(passage.text, passage) for passage in candidate.passages]:
+        spans = sentence_spans(context)
+        yield from (Statement(candidate, context, spans, at, passage) for at in range(len(spans)))

@@ -1,0 +1,55 @@
+"""Groups papers by the telling phrases that they share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from verilit.core.answer import Subtopic
+from verilit.core.text import fold, has_cjk
+from verilit.search.candidates import Candidate
+from verilit.search.lexicon import LINKING_VERBS
+from verilit.search.words import inflected, is_subject_word, stemmed
+
+_MOST = 6
+
+
+def subtopics(papers: Sequence[Candidate], asked: Collection[str]) -> tuple[Subtopic, ...]:
+    """Each paper is in one group at most. `asked` are the stems of the question, which name no subtopic."""
+    groups: list[Subtopic] = []
+    left = list(papers)
+    while left and len(groups) < _MOST:
+        telling: Counter[str] = Counter()
+        for paper in left:
+            telling.update({stem: paper.weights[stem] for stem in _title_stems(paper) if stem not in asked})
+        if not telling:
+            break
+        [(stem, _)] = telling.most_common(1)
+        members = [paper for paper in left if stem in _title_stems(paper)]
+        groups.append(Subtopic(_name(stem, members), tuple(paper.key for paper in members)))
+        left = [paper for paper in left if paper not in members]
+    return tuple(sorted(groups, key=lambda group: -len(group.keys)))
+
+
+def _title_stems(paper: Candidate) -> list[str]:
+    in_title = (stem for stem in paper.weights if f" {stem.replace(' ', '  ')} " in paper.title_stems)
+    return [stem for stem in in_title if paper.spellings[stem] not in inflected(LINKING_VERBS)]
+
+
+def _name(stem: str, members: Sequence[Candidate]) -> str:
+    """The word, with its neighbour if most of the titles have the two together."""
+    word = members[0].spellings[stem]
+    papers_with: dict[str, set[str]] = defaultdict(set)
+    for paper in members:
+        for pair in _pairs(paper.title):
+            if f" {stem} " in stemmed([pair])[0]:
+                papers_with[pair].add(paper.key)
+    usual = max(papers_with, key=lambda pair: len(papers_with[pair]), default=word)
+    return usual if 2 * len(papers_with[usual]) > len(members) else word
+
+
+def _pairs(title: str) -> Iterator[str]:
+    for clause in () if has_cjk(title) else re.split(r"[.:;,?()]", title):
+        for pair in pairwise(map(fold, clause.split())):
+            if all(len(word) > 1 and is_subject_word(word) and word not in inflected(LINKING_VERBS) for word in pair):
+                yield " ".join(pair)

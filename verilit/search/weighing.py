@@ -1,0 +1,97 @@
+"""Weighs the evidence by coverage, density and span, and chooses the tier."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verilit.core.answer import Constraint, ConstraintKind, Coverage, Question, QuestionKind, Strength
+from verilit.core.text import plural
+from verilit.search.calibration import Calibration
+from verilit.search.candidates import Candidate
+from verilit.search.exploration import Exploration
+from verilit.search.quoting import Quoter
+from verilit.search.restrictions import is_review, meets
+from verilit.search.subject import Topic, weighted_share
+from verilit.search.subtopics import subtopics
+
+_DENSE_PASSAGES, _DENSE_PAPERS = 3, 2
+_LEADING = 10
+
+
+def coverage(search: Exploration, core: Sequence[Candidate]) -> tuple[Coverage, ...]:
+    topics = {topic.constraint: topic for topic in search.subject.topics}
+    return tuple(
+        _of_topic(topics[each], search, core) if each in topics else _of_other(each, search, core)
+        for each in search.subject.question.constraints
+    )
+
+
+def with_failure(covered: tuple[Coverage, ...], search: Exploration) -> tuple[Coverage, ...]:
+    """Marks the constraint that stands most in the way of an answer, if one does."""
+    leading = search.ranked()[:_LEADING]
+    unmet = [
+        rule for each in search.ranked() if each.unmet and search.labeller.is_on_topic(each) for rule in each.unmet
+    ]
+    hits = {each.constraint: each.core_hits for each in covered}
+    topics = search.subject.own_topics
+    uncovered = [topic for topic in topics if not hits[topic.constraint]]
+    failed = None
+    if unmet:
+        failed = max(unmet, key=unmet.count)
+    elif uncovered:
+        failed = max(uncovered, key=lambda topic: (not topic.papers, topic.importance)).constraint
+    elif len(topics) > 1:
+        failed = min(topics, key=lambda topic: sum(topic.share(each.stems) for each in leading)).constraint
+    elif not topics:
+        failed = next((each.constraint for each in covered if not each.core_hits), None)
+    return tuple(replace(each, failed=each.constraint == failed) for each in covered)
+
+
+def strength(search: Exploration, core: Sequence[Candidate], covered: Sequence[Coverage], quoter: Quoter) -> Strength:
+    subject, calibration = search.subject, search.calibration
+    needed = [each for each in covered if each.constraint.kind not in (ConstraintKind.KEYWORD, ConstraintKind.EXCLUDED)]
+    passages = sum(
+        len({each.context for each in quoter.statements(paper) if weighted_share(subject.terms, each.stems) >= 0.5})
+        or 1
+        for paper in core
+    )
+    groups = subtopics(core, subject.stems)
+    return Strength(
+        coverage=sum(each.core_hits > 0 for each in needed) / len(needed) if needed else 0.0,
+        density=min(passages / _DENSE_PASSAGES, len(core) / _DENSE_PAPERS, 1.0),
+        span=min(len(groups) / max(calibration.subtopics, 1), 1.0),
+        core_papers=len(core),
+        passages=passages,
+        subtopics=groups,
+    )
+
+
+def shortfall(question: Question, core: Sequence[Candidate], weighed: Strength, calibration: Calibration) -> str | None:
+    """Why the core papers are too few or too narrow for an overview or a decision. None if they are enough."""
+    reviews = sum(is_review(each.paper.work) for each in core)
+    if question.kind is QuestionKind.OVERVIEW and reviews >= calibration.reviews:
+        return None
+    found = f"Only {plural(len(core), 'core paper')}"
+    if len(core) < calibration.core_papers and question.kind is QuestionKind.DECISION:
+        return f"{found}, and a decision needs {calibration.core_papers}."
+    if len(core) < calibration.core_papers:
+        return f"{found}, and an overview needs {calibration.core_papers}, or {plural(calibration.reviews, 'review')}."
+    if question.wants_survey and weighed.span < 1:
+        return f"The core papers are on one narrow part of it, and a survey needs {calibration.subtopics} subtopics."
+    return None
+
+
+def _of_topic(topic: Topic, search: Exploration, core: Sequence[Candidate]) -> Coverage:
+    met = search.retrieval.candidates.values()
+    about = topic.titled(search.library) | {each.key for each in met if topic.constraint in each.body_topics}
+    about |= {each.key for each in core if search.labeller.is_on(each, topic)}
+    about -= {each.key for each in met if each.is_discredited or not each.has_text} | search.retrieval.hidden
+    naming = topic.papers | search.library.papers_matching(topic.constraint.text, "body")
+    return Coverage(topic.constraint, len(about), len(naming - about - search.retrieval.hidden))
+
+
+def _of_other(constraint: Constraint, search: Exploration, core: Sequence[Candidate]) -> Coverage:
+    if constraint.kind is ConstraintKind.EXCLUDED:
+        return Coverage(constraint, len(core))
+    if constraint.kind in (ConstraintKind.TOPIC, ConstraintKind.KEYWORD, ConstraintKind.REQUIRED):
+        return Coverage(constraint, len(search.library.papers_matching(constraint.text) - search.retrieval.hidden))
+    return Coverage(constraint, sum(meets(paper.work, constraint) for paper in search.retrieval.described_from))
