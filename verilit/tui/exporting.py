@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from verilit.tui.app import VerilitApp
 
 
-def export(desk: "VerilitApp", stem: Path, write: Callable[[Path], Path]) -> None:
+def export(desk: "VerilitApp", stem: Path, write: Callable[[Path], Path], data_ending: str = ".csv") -> None:
     def start(path: Path) -> None:
         desk.jobs.start("Writing the report", lambda _: write(path), lambda written: desk.tell(f"Wrote {written}"))
 
@@ -23,5 +23,7 @@ def export(desk: "VerilitApp", stem: Path, write: Callable[[Path], Path]) -> Non
         elif name:
             start(path)
 
-    about = "End the name in .html for a page that opens anywhere, a phone too; in .md for Markdown; or in .csv."
+    about = (
+        f"End the name in .html for a page that opens anywhere, a phone too; in .md for Markdown; or in {data_ending}."
+    )
     desk.consult(Prompt("Export a report", about, f"{stem.resolve()}.html"), named)

@@ -182,7 +182,7 @@ class AskPage(Page):
     def action_export(self) -> None:
         if answer := self.asking.answer:
             stem = Path("answer" if answer.tier is Tier.ANSWER else "miss-report")
-            export(self.desk, stem, partial(self.workspace.export_search, answer))
+            export(self.desk, stem, partial(self.workspace.export_search, answer), ".json")
 
     def action_strategy(self) -> None:
         def switch(strategy: str) -> None:

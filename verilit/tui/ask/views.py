@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from verilit.core.answer import Answer, Hit, Label, Quote, SearchRoute, Sentence, Strategy, Tier
+from verilit.core.answer import Answer, Hit, Quote, SearchRoute, Strategy, Tier
 from verilit.core.describe import describe_authors, describe_work
 from verilit.core.text import plural, shorten
-from verilit.core.verdicts import Verdict
+from verilit.reports import answer_wording
+from verilit.reports.answer_text import LABEL_STYLES, TIER_STYLES, sentence_text
 from verilit.reports.rich_text import plain, verdict_text
 from verilit.reports.wording import describe_receipt
 from verilit.tui.widgets.line import clickable
@@ -23,23 +24,25 @@ STRATEGIES = (
     ),
     (Strategy.FAST.value, "fast", "Searches widely, with no threshold on the evidence. For exploring."),
 )
-TIERS = {
-    Tier.ANSWER: Text("✓ Answer", "bold green"),
-    Tier.REPORT: Text("△ Not enough to answer", "bold yellow"),
-    Tier.NONE: Text("∅ Nothing found", "bold yellow"),
-}
 ROUTE_KEYS = 3
 
 _METER_WIDTH = 5
 
 
 def label_text(hit: Hit) -> Text:
-    return Text("● core", "bold green") if hit.label is Label.CORE else Text("○ not core", "yellow")
+    return Text(answer_wording.LABELS[hit.label], LABEL_STYLES[hit.label])
+
+
+def tier_text(answer: Answer) -> Text:
+    return Text(answer_wording.answer_title(answer), TIER_STYLES[answer.tier])
 
 
 def row(item: Answer | Hit, *, is_provisional: bool) -> list[Text]:
     if isinstance(item, Answer):
-        return [TIERS[item.tier], Text(f"  {len(item.core):,} core, {plural(len(item.hits), 'hit')} listed", "dim")]
+        return [
+            Text.assemble("≡ ", tier_text(item)),
+            Text(f"  {len(item.core):,} core, {plural(len(item.hits), 'hit')} listed", "dim"),
+        ]
     label = Text("… weighing", "dim") if is_provisional else label_text(item)
     who = plain(f"{describe_authors(item.work)} {item.work.year or ''}", "dim")
     return [plain(item.work.title or item.key), Text.assemble("  ", label, " ", verdict_text(item.verdict), " ", who)]
@@ -65,9 +68,7 @@ def route_line(number: int, route: SearchRoute) -> Text:
 def result(answer: Answer) -> Iterator[RenderableType]:
     yield plain(answer.question.ask_back or answer.summary, "bold")
     yield from (plain(note, "italic") for note in answer.question.notes)
-    verdicts = {hit.key: hit.verdict for hit in answer.hits}
-    for sentence in (*answer.corrections, *answer.sentences):
-        yield _sentence(sentence, verdicts)
+    yield from (Text.assemble("\n", sentence_text(each)) for each in (*answer.corrections, *answer.sentences))
     if writer := answer.writer:
         yield plain(f"Worded by {writer.model}: {writer.kept} of {writer.drafted} sentences passed the check.", "dim")
     if answer.limits:
@@ -101,13 +102,10 @@ def grounds(answer: Answer) -> Iterator[RenderableType]:
     yield plain(f"Read as {answer.question.kind}: {answer.question.query}", "bold")
     yield Text(f"Estimated chance that the library holds enough: {answer.confidence:.0%}.")
     yield heading("Rounds")
-    for number, each in enumerate(answer.rounds, 1):
-        gain = f"{plural(each.new_papers, 'new paper')}, {len(each.new_core):,} core"
-        yield Text.assemble(f"{number}. ", plain(each.query, "bold"), " ", plain(f"{each.why}: {gain}", "dim"))
+    yield from (plain(f"· {answer_wording.describe_round(each)}") for each in answer.rounds)
     quotes = [quote for sentence in answer.sentences for quote in sentence.evidence]
-    verdicts = {hit.key: hit.verdict for hit in answer.hits}
     for quote in quotes or [hit.passage for hit in answer.hits if hit.passage]:
-        yield Text.assemble("\n", _source(quote, verdicts))
+        yield Text.assemble("\n", plain(answer_wording.describe_source(quote), "blue"))
         yield _in_context(quote)
     yield from _receipts(answer)
 
@@ -116,7 +114,7 @@ def trail(steps: Sequence[Answer]) -> Iterator[RenderableType]:
     for answer in steps:
         if step := answer.step:
             yield Text.assemble((f"{step.number}. ", "bold blue"), plain(step.action, "bold"))
-            yield Text.assemble("   ", TIERS[answer.tier], f" · {len(answer.core):,} core")
+            yield Text.assemble("   ", tier_text(answer), f" · {len(answer.core):,} core")
             for sign, keys, style in (("+", step.gained, "green"), ("−", step.lost, "red")):
                 if keys:
                     yield Text.assemble("   ", plain(shorten(f"{sign}{len(keys)} {', '.join(keys)}", 200), style))
@@ -127,18 +125,6 @@ def _receipts(answer: Answer) -> Iterator[RenderableType]:
     if answer.receipts:
         yield heading("What was searched")
         yield from (plain(f"· {describe_receipt(receipt)}") for receipt in answer.receipts)
-
-
-def _sentence(sentence: Sentence, verdicts: dict[str, Verdict]) -> Text:
-    is_quoted = any(quote.quote == sentence.text for quote in sentence.evidence)
-    sources = Text("; ").join(_source(quote, verdicts) for quote in sentence.evidence)
-    note = Text.assemble("\n", plain(sentence.note, "yellow")) if sentence.note else ""
-    return Text.assemble("\n", plain(f"“{sentence.text}”" if is_quoted else sentence.text), "\n  ", sources, note)
-
-
-def _source(quote: Quote, verdicts: dict[str, Verdict]) -> Text:
-    place = plain(f"{quote.key}, p. {quote.page}" if quote.page else quote.key, "blue")
-    return Text.assemble(place, " ", verdict_text(verdicts.get(quote.key, Verdict.UNCHECKED)))
 
 
 def _in_context(quote: Quote) -> Text:
