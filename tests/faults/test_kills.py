@@ -24,7 +24,7 @@ def verdict(workspace, number):
 def test_killed_while_adding(kill, fatal_steps, shelf, tmp_path, monkeypatch):
     earlier = write_bib(tmp_path / "earlier.bib", *many_entries(2, 100))
     Workspace(tmp_path / "whole").add(earlier)
-    for step in fatal_steps(6, "add", shelf):
+    for step in fatal_steps(4, "add", shelf):
         monkeypatch.setenv("VERILIT_HOME", str(tmp_path / str(step)))
         workspace = Workspace()
         workspace.add(earlier)

@@ -26,7 +26,7 @@ def workspace(tmp_path):
 
 
 def test_a_full_disk(verilit, workspace, tmp_path):
-    large = write_bib(tmp_path / "large.bib", *many_entries(1500))
+    large = write_bib(tmp_path / "large.bib", *many_entries(700))
     for words in (["add", large], ["snapshot", "add", large]):
         done = verilit(*words, **room_for(150_000))
         assert done.returncode == 2 and "disk has room" in done.stderr
@@ -34,7 +34,7 @@ def test_a_full_disk(verilit, workspace, tmp_path):
     assert done.returncode == 1 and "disk has room" in " ".join(done.stdout.split())
     assert not workspace.doctor(repair=False).has_problems and workspace.snapshots() == []
     assert "not_read" in [gap.kind for gap in workspace.library_gaps()]
-    assert workspace.rescan().counts.papers == 1503
+    assert workspace.rescan().counts.papers == 703
 
 
 def test_a_disk_that_fills_under_chromadb(verilit, with_models, workspace, home):

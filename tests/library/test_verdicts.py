@@ -10,7 +10,8 @@ from verilit.workspace import Workspace
 
 RETRACTIONS = (
     "Record ID,Title,Journal,Author,RetractionDate,RetractionDOI,OriginalPaperDate,OriginalPaperDOI,RetractionNature,"
-    f"Reason\n1,{TITLE},{JOURNAL},Ada Quill;Ben Okafor,3/1/2021 0:00,10.9001/notice,1/1/2019 0:00,{DOI},Retraction,+Error\n"
+    f"Reason\n1,{TITLE},{JOURNAL},Ada Quill;Ben Okafor,"
+    f"3/1/2021 0:00,10.9001/notice,1/1/2019 0:00,{DOI},Retraction,+Error\n"
 )
 
 

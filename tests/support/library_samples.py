@@ -11,7 +11,24 @@ DOI = "10.9001/tidal.clocks"
 IMPRINT = f"{JOURNAL} 12 (2019) 101-119. doi:{DOI}"
 OTHER_TITLE = "Moss on the Roofs of Mountain Chapels"
 
-_WORDS = "anchor basalt cedar delta ember fjord garnet heron iris juniper kelp lichen marl nettle otter peat".split()
+_WORDS = [
+    "anchor",
+    "basalt",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "garnet",
+    "heron",
+    "iris",
+    "juniper",
+    "kelp",
+    "lichen",
+    "marl",
+    "nettle",
+    "otter",
+    "peat",
+]
 
 
 def entry(key="quill2019", title=TITLE, author="Ada Quill and Ben Okafor", **fields):

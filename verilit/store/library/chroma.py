@@ -220,11 +220,17 @@ class VectorIndex:
 
     def _open(self) -> Any:
         import chromadb.config
+        from chromadb.api.shared_system_client import SharedSystemClient
 
         # Left to itself, ChromaDB would take settings from a `.env` file in the working folder.
         settings = chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
         if not self._server:
-            return chromadb.PersistentClient(self._folder, settings)
+            try:
+                return chromadb.PersistentClient(self._folder, settings)
+            except BaseException:
+                # It keeps what failed to start, and would hand that out again after the folder is rebuilt.
+                SharedSystemClient._identifier_to_system.pop(str(self._folder), None)
+                raise
         address = urlsplit(self._server)
         if address.scheme not in ("http", "https") or not address.hostname:
             raise ValueError("it must be an address such as http://localhost:8000")
