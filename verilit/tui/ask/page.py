@@ -55,7 +55,7 @@ class AskPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "app.focus('detail')", show=False),
         Binding("slash,i", "question", "Question", tooltip="Type a question"),
-        Binding("1", "route(1)", "Route", show=False, key_display="1 2 3", tooltip="Take a route"),
+        Binding("1", "route(1)", "Route", key_display="1 2 3", tooltip="Take a route"),
         *(Binding(str(number), f"route({number})", show=False) for number in range(2, 10)),
         Binding("plus", "keyword('add')", "Add a keyword", False, tooltip="Also look for a keyword"),
         Binding(
@@ -79,7 +79,6 @@ class AskPage(Page):
         self._strategy, self._strength, self._chips = Line(id="strategy"), Line(), Chips()
         self._rows: Rows[Answer | Hit] = Rows(self._row, id="hits")
         self._detail, self._trail = Reading(id="detail"), Reading(id="trail")
-        self._routes = [Line() for _ in range(views.ROUTE_KEYS)]
 
     @property
     def hit(self) -> Hit | None:
@@ -91,7 +90,6 @@ class AskPage(Page):
         yield self._chips
         yield self._strength.add_class("bar")
         yield Horizontal(self._rows, self._detail, self._trail.add_class("third"), classes="panes")
-        yield from (line.add_class("bar") for line in self._routes)
 
     def on_mount(self) -> None:
         self._rows.border_title, self._trail.border_title = "Hits", "Trail"
@@ -136,6 +134,7 @@ class AskPage(Page):
         conditions: dict[str, object] = dict.fromkeys(("route", "keyword", "trail", "why", "export"), answer)
         conditions["back"] = answer and len(self.asking.steps) > 1
         conditions |= {"pdf": hit and hit.file, "look_up": hit and own_links(hit.work), "results": self._rows.items}
+        conditions["question"] = self.focused is not self._question
         return bool(conditions.get(action, True))
 
     def action_question(self) -> None:
@@ -241,10 +240,6 @@ class AskPage(Page):
             self._chips.show(answer.constraints if answer else asking.edited)
         self._chips.display = bool(asking.steps or asking.unconfirmed)
         self._strength.show(*views.strength_line(answer) if answer else (Text(),))
-        routes = answer.routes if answer else ()
-        for number, line in enumerate(self._routes, 1):
-            line.display = len(routes) >= number
-            line.show(views.route_line(number, routes[number - 1]) if line.display else Text())
         self._rows.show([answer, *answer.hits] if answer else list(asking.first_hits or ()))
         self._trail.show(views.trail(asking.steps))
         if answer:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from verilit.core.answer import Answer, Hit, Quote, SearchRoute, Strategy, Tier
+from verilit.core.answer import Answer, Hit, Quote, Strategy, Tier
 from verilit.core.describe import describe_authors, describe_work
 from verilit.core.text import plural, shorten
 from verilit.reports import answer_wording
@@ -13,7 +13,7 @@ from verilit.reports.answer_text import LABEL_STYLES, TIER_STYLES, sentence_text
 from verilit.reports.rich_text import plain, verdict_text
 from verilit.reports.wording import describe_receipt
 from verilit.tui.widgets.line import clickable
-from verilit.tui.widgets.reading import heading, key_hint
+from verilit.tui.widgets.reading import bullet, heading, key_hint
 
 STRATEGIES = (
     (Strategy.HONEST.value, "honest", "Answers only when the evidence is enough, and says why when it is not."),
@@ -24,7 +24,6 @@ STRATEGIES = (
     ),
     (Strategy.FAST.value, "fast", "Searches widely, with no threshold on the evidence. For exploring."),
 )
-ROUTE_KEYS = 3
 
 _METER_WIDTH = 5
 
@@ -60,11 +59,6 @@ def strength_line(answer: Answer) -> tuple[Text, Text]:
     return Text("  ").join(meters), clickable(Text(trail), "screen.trail")
 
 
-def route_line(number: int, route: SearchRoute) -> Text:
-    key = key_hint(str(number), route.text) if route.query else plain(f"    {route.text}", "dim")
-    return clickable(key, f"screen.route({number})")
-
-
 def result(answer: Answer) -> Iterator[RenderableType]:
     yield plain(answer.question.ask_back or answer.summary, "bold")
     yield from (plain(note, "italic") for note in answer.question.notes)
@@ -73,14 +67,14 @@ def result(answer: Answer) -> Iterator[RenderableType]:
         yield plain(f"Worded by {writer.model}: {writer.kept} of {writer.drafted} sentences passed the check.", "dim")
     if answer.limits:
         yield heading("Limits")
-        yield from (plain(f"· {limit}") for limit in answer.limits)
+        yield from (bullet(limit) for limit in answer.limits)
     if len(answer.strength.subtopics) > 1:
         yield heading("Subtopics held")
-        yield from (plain(f"· {each.name}: {plural(len(each.keys), 'paper')}") for each in answer.strength.subtopics)
+        yield from (bullet(f"{each.name}: {plural(len(each.keys), 'paper')}") for each in answer.strength.subtopics)
     if answer.routes:
         yield heading("Where to look next")
         for number, route in enumerate(answer.routes, 1):
-            yield key_hint(str(number), route.text) if route.query and number < 10 else plain(f"· {route.text}")
+            yield key_hint(str(number), route.text) if route.query and number < 10 else bullet(route.text)
     if answer.tier is not Tier.ANSWER:
         yield from _receipts(answer)
 
@@ -102,7 +96,7 @@ def grounds(answer: Answer) -> Iterator[RenderableType]:
     yield plain(f"Read as {answer.question.kind}: {answer.question.query}", "bold")
     yield Text(f"Estimated chance that the library holds enough: {answer.confidence:.0%}.")
     yield heading("Rounds")
-    yield from (plain(f"· {answer_wording.describe_round(each)}") for each in answer.rounds)
+    yield from (bullet(answer_wording.describe_round(each)) for each in answer.rounds)
     quotes = [quote for sentence in answer.sentences for quote in sentence.evidence]
     for quote in quotes or [hit.passage for hit in answer.hits if hit.passage]:
         yield Text.assemble("\n", plain(answer_wording.describe_source(quote), "blue"))
@@ -124,7 +118,7 @@ def trail(steps: Sequence[Answer]) -> Iterator[RenderableType]:
 def _receipts(answer: Answer) -> Iterator[RenderableType]:
     if answer.receipts:
         yield heading("What was searched")
-        yield from (plain(f"· {describe_receipt(receipt)}") for receipt in answer.receipts)
+        yield from (bullet(describe_receipt(receipt)) for receipt in answer.receipts)
 
 
 def _in_context(quote: Quote) -> Text:

@@ -13,7 +13,7 @@ from verilit.core.text import plural, shorten
 from verilit.reports.library import TEXT_LABELS, gap_sentence
 from verilit.reports.rich_text import plain, problem_text, verdict_text
 from verilit.tui.status import Holdings
-from verilit.tui.widgets.reading import heading, key_hint
+from verilit.tui.widgets.reading import bullet, heading, key_hint
 
 Row = HeldPaper | FailedFile | None
 """None is the overview."""
@@ -43,7 +43,7 @@ def overview(holdings: Holdings | None, problems: Sequence[Problem]) -> Iterator
     yield Text("You can also drop them on this window. Your files are never moved or changed.", "dim")
     if holdings.gaps and (counts.papers or problems):
         yield heading("What a search may miss")
-        yield from (plain(f"· {gap_sentence(gap)}") for gap in holdings.gaps)
+        yield from (bullet(gap_sentence(gap)) for gap in holdings.gaps)
     if problems:
         yield heading(f"{plural(len(problems), 'problem')} when last adding")
         yield from map(problem_text, problems[:_SHOWN_PROBLEMS])

@@ -94,7 +94,7 @@ class ReviewPage(Page):
             yield self._search
 
     def on_mount(self) -> None:
-        self._claims.border_title = "Claims"
+        self._detail.border_title, self._claims.border_title = "Details", "Claims"
         self.set_interval(_LOOK_EVERY_SECONDS, self._look)
         self._redraw()
 

@@ -22,7 +22,7 @@ from verilit.reports.rich_text import (
 )
 from verilit.tui.review.open_draft import NEEDS_ACTION, OpenDraft
 from verilit.tui.widgets.line import clickable
-from verilit.tui.widgets.reading import heading, key_hint
+from verilit.tui.widgets.reading import bullet, heading, key_hint
 
 SUMMARY = -1
 """The row above the references."""
@@ -77,7 +77,7 @@ def summary(opened: OpenDraft) -> Iterator[RenderableType]:
         yield Text(status)
     if advice := list(wording.how_to_check_more(review)):
         yield heading("To check more")
-        yield from (Text(f"→ {line}") for line in advice)
+        yield from map(bullet, advice)
         yield key_hint("F5", "Setup fetches and imports snapshots")
     if review.problems:
         yield heading("Problems in the files")
@@ -112,4 +112,4 @@ def grounds_detail(result: CheckedReference) -> Iterator[RenderableType]:
         yield from map(route_text, routes)
     if result.receipts:
         yield heading("What was asked")
-        yield from (plain(f"· {wording.describe_receipt(receipt)}") for receipt in result.receipts)
+        yield from (bullet(wording.describe_receipt(receipt)) for receipt in result.receipts)

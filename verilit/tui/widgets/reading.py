@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rich.console import Group, RenderableType
 from rich.segment import Segment
+from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -66,5 +67,17 @@ def heading(title: str) -> Text:
     return Text.assemble("\n", (tidy(title), "bold blue"))
 
 
-def key_hint(key: str, text: str) -> Text:
-    return Text.assemble((f" {key} ", "bold reverse"), " ", tidy(text))
+def key_hint(key: str, text: str) -> RenderableType:
+    return _hanging(Text(f"[{key}]", "bold blue"), Text(tidy(text)))
+
+
+def bullet(text: str) -> RenderableType:
+    return _hanging(Text("·"), Text(tidy(text)))
+
+
+def _hanging(mark: Text, text: Text) -> RenderableType:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_row(mark, text)
+    return table
