@@ -105,6 +105,11 @@ def test_ris_records_without_their_first_or_last_line_are_kept():
     assert [problem.line for problem in draft.problems] == [3, 26]
 
 
+@pytest.mark.parametrize("separator", ["\xa0\xa0-\xa0", "  – "])
+def test_ris_that_has_been_through_a_word_processor_keeps_its_authors(separator):
+    assert read(RIS.replace("AU  - ", f"AU{separator}")).references[0].work == read(RIS).references[0].work
+
+
 def test_a_ris_book_has_an_isbn_and_no_venue():
     (reference,) = read("TY  - BOOK\nID  - b1\nBT  - Coasts\nED  - Quill, A.\nSN  - 0306406152\nER  - \n").references
     work = reference.work
