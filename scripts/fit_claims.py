@@ -23,8 +23,8 @@ from verilit.inference.store import ModelStore
 from verilit.settings import models_folder
 
 SIDES = {"SUPPORT": SUPPORTS, "ACCURATE": SUPPORTS, "CONTRADICT": CONTRADICTS}
-FOLDS, STEPS, HIDDEN, COMPONENTS = 5, 300, 16, 48
-PENALTIES = {"linear": 0.02, "into_hidden": 0.01, "from_hidden": 0.01, "embedding": 0.1}
+FOLDS, STEPS, COMPONENTS = 5, 150, 48
+FEATURE_PENALTY, EMBEDDING_PENALTY = 0.05, 0.2
 CITATION_WEIGHT = 0.5  # their labels are about whole papers, of which only five sentences are given
 
 
@@ -39,30 +39,23 @@ def describe(examples: list[Example]) -> tuple[tuple[str, ...], Floats, Floats]:
 
 
 def fit(names: tuple[str, ...], rows: Floats, vectors: Floats, sides: np.ndarray, shares: Floats) -> Weights:
-    """Adam on the penalised log loss. The embedding is cut to its main components, which are folded back in after."""
+    """Penalised logistic regression. The embedding is cut to its main components, which are folded back in after."""
     mean, spread, centre = rows.mean(0), rows.std(0) + 1e-3, vectors.mean(0)
-    _, sizes, axes = np.linalg.svd(vectors - centre, full_matrices=False)
-    projection = axes[:COMPONENTS].T / sizes[:COMPONENTS] * len(rows) ** 0.5
-    scaled, reduced = np.clip((rows - mean) / spread, -4, 4), (vectors - centre) @ projection
-    shapes = {"linear": (len(names), 3), "into_hidden": (len(names), HIDDEN), "hidden_bias": (HIDDEN,)}
-    shapes |= {"from_hidden": (HIDDEN, 3), "embedding": (COMPONENTS, 3), "bias": (3,)}
-    random = np.random.default_rng(0)
-    of = {name: random.normal(0, 0.1, shape) for name, shape in shapes.items()}
-    speed, energy = dict.fromkeys(of, 0.0), dict.fromkeys(of, 0.0)
-    for step in range(1, STEPS + 1):
-        hidden = np.tanh(scaled @ of["into_hidden"] + of["hidden_bias"])
-        logits = scaled @ of["linear"] + hidden @ of["from_hidden"] + reduced @ of["embedding"] + of["bias"]
-        error = (softmax(logits) - np.eye(3)[sides]) * (shares / shares.sum())[:, None]
-        inner = error @ of["from_hidden"].T * (1 - hidden**2)
-        slopes = {"linear": scaled.T @ error, "into_hidden": scaled.T @ inner, "hidden_bias": inner.sum(0)}
-        slopes |= {"from_hidden": hidden.T @ error, "embedding": reduced.T @ error, "bias": error.sum(0)}
-        for name, slope in slopes.items():
-            slope = slope + PENALTIES.get(name, 0) * of[name]
-            speed[name], energy[name] = 0.9 * speed[name] + 0.1 * slope, 0.99 * energy[name] + 0.01 * slope**2
-            of[name] -= 0.03 * (1 - step / STEPS) * speed[name] / (np.sqrt(energy[name] / (1 - 0.99**step)) + 1e-8)
-    of["embedding"] = projection @ of["embedding"]
-    of |= {"bias": of["bias"] - centre @ of["embedding"], "mean": mean, "spread": spread}
-    return Weights(names, {name: array.astype(np.float32) for name, array in of.items()})
+    centred = vectors - centre
+    variances, axes = np.linalg.eigh(centred @ centred.T)
+    projection = centred.T @ axes[:, -COMPONENTS:] / variances[-COMPONENTS:] * len(rows) ** 0.5
+    inputs = np.column_stack([np.clip((rows - mean) / spread, -4, 4), centred @ projection, np.ones(len(rows))])
+    penalties = np.array([FEATURE_PENALTY] * len(names) + [EMBEDDING_PENALTY] * COMPONENTS + [0])[:, None]
+    weights, speed = np.zeros((inputs.shape[1], 3)), np.zeros((inputs.shape[1], 3))
+    for _ in range(STEPS):  # gradient descent with Nesterov's momentum
+        ahead = weights + 0.85 * speed
+        errors = (softmax(inputs @ ahead) - np.eye(3)[sides]) * (shares / shares.sum())[:, None]
+        speed = 0.85 * speed - 0.15 * (inputs.T @ errors + penalties * ahead)
+        weights += speed
+    of_embedding = projection @ weights[len(names) : -1]
+    arrays = {"mean": mean, "spread": spread, "linear": weights[: len(names)], "embedding": of_embedding}
+    arrays["bias"] = weights[-1] - centre @ of_embedding
+    return Weights(names, {name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 def cross_validated(names: tuple[str, ...], papers: list[str], *columns: np.ndarray) -> Floats:
@@ -94,7 +87,7 @@ def report(chances: Floats, sides: np.ndarray, labels: np.ndarray, is_scifact: n
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--every", type=int, default=2, help="use every Nth citing sentence")
+    parser.add_argument("--every", type=int, default=4, help="use every Nth citing sentence")
     arguments = parser.parse_args()
     examples = list(scifact(arguments.data / "scifact"))
     examples += list(citation_integrity(arguments.data / "citation-integrity"))[:: arguments.every]

@@ -14,6 +14,13 @@ _REPORTING = (
 )
 _FRAME = re.compile(rf"^(?:[^;]{{0,110}}?\b)??(?:{_REPORTING}|evidence|consensus|clear)(?: out)?,? that,? ", re.I)
 _BARE_REPORT = re.compile(rf"^(?:\w+ly |also |have |has |had |first ){{0,3}}{_REPORTING} ", re.I)
+_ATTRIBUTION = re.compile(
+    rf",? according to (?:an? |the |new )?(?:[\w-]+ ){{0,3}}(?:study|research\w*|report|analysis|review|trial|"
+    rf"survey)\b.*$"
+    rf"|, (?:{_REPORTING}|says?) (?:an? |the )?(?:[\w-]+ ){{0,3}}(?:study|research\w*|analysis|review|trial|experts|"
+    rf"scientists)\b.*$"
+    rf"|, (?:an? |new )?[^,]{{0,60}}\b(?:study|research\w*|scientists)\b[^,]{{0,90}} (?:{_REPORTING}|says?)$"
+)
 _AUTHORS = re.compile(r"^[^;]{0,50}?\b(?:et al\.?|and (?:colleagues|co-?workers)),? ")
 _CONCESSION = re.compile(r"\W*(?:although|though|while|whilst|whereas|despite)\b", re.I)
 # What is left of a group of citations that was only partly recognised: ", 12" or "; Lind et al., 2019)".
@@ -81,6 +88,10 @@ class _Place:
     start: int
     end: int
     narrative: bool
+
+
+def has_verb(text: str) -> bool:
+    return _VERB.search(text) is not None
 
 
 def whole_clause(sentence: str) -> Clause:
@@ -183,6 +194,7 @@ def _statement(wording: str, *, after_name: bool = False) -> str:
     frame = _FRAME.match(wording) or (_BARE_REPORT.match(wording) if after_name else None)
     is_denied = frame and re.search(r"\b(?:not?|little|never)\b|n['’]t\b", frame[0], re.I)
     rest = wording[frame.end() :] if frame and not is_denied else wording
+    rest = _ATTRIBUTION.sub("", rest)
     rest = re.sub(r"^(no|little) ", r"there is \1 ", rest) if not _VERB.search(rest) else rest
     text = rest if len(content_words(rest)) >= _FEWEST_WORDS else wording
     return f"{text[:1].upper() if text[:2].islower() and text.partition(' ')[0].islower() else text[:1]}{text[1:]}."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from verilit.claims.polarity import is_negated
-from verilit.claims.strength import Relation, association, causation, caution, doubt, relation
+from verilit.claims.strength import Relation, association, causation, caution, doubt, guard, is_experiment, relation
 from verilit.claims.terms import coverage, specific_terms, terms
 from verilit.core.claims import Aspect, Dropped
 
@@ -59,6 +59,7 @@ _CONDITION = re.compile(
     r"\bprovided that|\bas long as|\bunless|\bexcept (?:in|for|when|among)|\b(?:limited|restricted|confined) to)"
     r" (?:[^,;.()]|\.(?=\d)){3,80}(?![\w])"
 )
+_MODAL_ACTION = re.compile(r"\b(?:may|might|could|can) (?:\w+ly |also )?(?!(?:be|have|not|also|occur)\b)[a-z]+")
 CONSENSUS = re.compile(
     r"\b(?:consensus|(?:well|firmly|long)[- ](?:established|known|documented)|widely (?:accepted|agreed|recogni[sz]ed)|"
     r"(?:studies|research|evidence|trials) (?:\w+ )?(?:consistently|agrees?|unanimously)|all studies|"
@@ -69,7 +70,7 @@ CONSENSUS = re.compile(
 
 def dropped_from(evidence: str, claim: str, context: str = "") -> list[Dropped]:
     """The weightiest first. `context` is the paper's title and abstract, which say whom it studied."""
-    found = [*_cause(evidence, claim), *_hedge(evidence, claim), *_quantifier(evidence, claim)]
+    found = [*_cause(evidence, claim, context), *_hedge(evidence, claim), *_quantifier(evidence, claim)]
     found += [*_population(evidence, claim, context), *_setting(evidence, claim), *_condition(evidence, claim)]
     return sorted(found, key=lambda each: -each.level)
 
@@ -78,23 +79,27 @@ def _is_hedged(claim: str) -> bool:
     return bool(doubt(claim) or caution(claim) or re.search(r"\bcould\b", claim))
 
 
-def _cause(evidence: str, claim: str) -> Iterator[Dropped]:
-    link, cause = association(evidence), causation(claim)
-    if link and cause and (relation(evidence), relation(claim)) == (Relation.ASSOCIATION, Relation.CAUSE):
+def _cause(evidence: str, claim: str, context: str) -> Iterator[Dropped]:
+    link, cause = association(evidence), causation(claim) or _MODAL_ACTION.search(claim)
+    is_only_a_link = relation(evidence) is Relation.ASSOCIATION and not is_experiment(f"{context} {evidence}")
+    if link and cause and is_only_a_link and relation(claim) is not Relation.ASSOCIATION:
         text = f"The paper reports an association (“{link[0]}”); the sentence makes it a cause (“{cause[0]}”)."
-        yield Dropped(Aspect.CAUSE, text, TOO_FIRM if doubt(claim) or is_negated(claim) else MATTERS, link[0])
+        yield Dropped(Aspect.CAUSE, text, TOO_FIRM if is_negated(claim) else MATTERS, link[0])
 
 
 def _hedge(evidence: str, claim: str) -> Iterator[Dropped]:
     if _is_hedged(claim):
         return
-    open_question = doubt(evidence)
-    if hedge := open_question or caution(evidence):
+    strong = doubt(evidence) or (None if guard(claim) else guard(evidence))
+    if hedge := strong or caution(evidence):
         # A hedge counts in full only where it governs what the claim says, not a later comment on that.
-        governs = coverage(specific_terms(claim) & terms(evidence), terms(evidence[: hedge.start()])) < 1
-        matters = open_question and governs and relation(claim) is not Relation.ASSOCIATION
+        shared, before = specific_terms(claim) & terms(evidence), evidence[: hedge.start()]
+        is_comment = coverage(shared, terms(before)) == 1 and relation(before) is not Relation.UNSTATED
+        is_effect = relation(claim) is Relation.CAUSE or (doubt(evidence) and relation(claim) is Relation.UNSTATED)
         text = f"The paper hedges with “{hedge[0]}”; the sentence does not."
-        yield Dropped(Aspect.CERTAINTY, text, MATTERS if matters else TOO_FIRM, hedge[0])
+        yield Dropped(
+            Aspect.CERTAINTY, text, MATTERS if strong and is_effect and not is_comment else TOO_FIRM, hedge[0]
+        )
 
 
 def _quantifier(evidence: str, claim: str) -> Iterator[Dropped]:

@@ -22,6 +22,7 @@ class Examination:
     neither: float
     places: list[int]  # in `Source.sentences`, the most relevant first
     relevance: list[float]  # of each of them
+    merits: list[float]
     leanings: list[float]  # of the first few, unfitted: from -1, against the claim, to 1, for it
 
 
@@ -43,6 +44,8 @@ class Examiner:
         each = softmax(signals.logits)
         leanings = (each[:, ENTAILMENT] - each[:, CONTRADICTION]).tolist()
         supports, contradicts, neither = chances.tolist()
-        examination = Examination(supports, contradicts, neither, signals.places, signals.relevance, leanings)
+        examination = Examination(
+            supports, contradicts, neither, signals.places, signals.relevance, signals.merits, leanings
+        )
         self._store.keep(fingerprint, astuple(examination))
         return examination

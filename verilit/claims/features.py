@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from verilit.claims import polarity, strength, terms
+from verilit.claims import polarity, roles, strength, terms
 from verilit.claims.figures import compare_figures
-from verilit.claims.premises import premise
+from verilit.claims.premises import focused, premise
 from verilit.claims.signals import Signals
 from verilit.claims.source import Source
 from verilit.core.text import words
@@ -17,15 +17,13 @@ from verilit.inference.runners import CONTRADICTION, ENTAILMENT, NEUTRAL
 
 _SURROUNDINGS = 5  # sentences; a whole paper has nearly every word somewhere
 _NEAR = 4  # words either side
-_RESULT = re.compile(
-    r"\b(?:[Ww]e (?:\w+ )?(?:show|f[io]u?nd|demonstrate|report|conclude)|CONCLUSION|RESULTS|[Oo]ur \w+)"
-)
 
 
 def features(claim: str, source: Source, signals: Signals) -> dict[str, float]:
     texts = [source.sentences[place].text for place in signals.places[: len(signals.logits)]]
     weights = attention(signals)
     found = _of_models(signals, weights) | _of_words(claim, source, signals) | _of_claim(claim)
+    found |= _of_direction(claim, source, signals)
     checks = [_of_sentence(claim, text) for text in texts]
     for name in checks[0]:
         found[f"best {name}"] = checks[0][name]
@@ -45,7 +43,7 @@ def embedding(signals: Signals) -> Floats:
 
 def attention(signals: Signals) -> Floats:
     """The share that each judged sentence has in the verdict."""
-    return softmax(np.array(signals.relevance[: len(signals.logits)], np.float32) / 3)
+    return softmax(np.array(signals.merits[: len(signals.logits)], np.float32) / 4)
 
 
 def softmax(logits: Floats) -> Floats:
@@ -65,8 +63,9 @@ def direction_agreement(claim: str, passage: str) -> int:
 
 
 def _of_models(signals: Signals, weights: Floats) -> dict[str, float]:
-    relevance = [*signals.relevance, -10.0, -10.0]
-    found = {"best relevance": max(relevance), "second relevance": relevance[1], "third relevance": relevance[2]}
+    relevance = sorted([*signals.relevance, -10.0, -10.0], reverse=True)
+    found = dict(zip(("best relevance", "second relevance", "third relevance"), relevance, strict=False))
+    found |= {"best merit": signals.merits[0], "relevance of the best": signals.relevance[0]}
     logits, turned = signals.logits, signals.opposite_logits
     for name, column in (("entailed", ENTAILMENT), ("contradicted", CONTRADICTION)):
         odds, chances = logits[:, column] - logits[:, NEUTRAL], softmax(logits)[:, column]
@@ -91,6 +90,8 @@ def _of_words(claim: str, source: Source, signals: Signals) -> dict[str, float]:
     text = " ".join(source.sentences[place].text for place in signals.places[:_SURROUNDINGS])
     their_pairs = set(pairwise(map(terms.stem, terms.content_words(text))))
     half = len(stems) // 2
+    ends = [stem for stem in stems if stem in specific] or [""]
+    fragments = _fragments(" ".join(terms.content_words(claim)))
     return {
         "words in best": terms.coverage(wanted, present[0]),
         "words in best two": terms.coverage(wanted, set().union(*present[:2])),
@@ -102,6 +103,34 @@ def _of_words(claim: str, source: Source, signals: Signals) -> dict[str, float]:
         "weaker half around": min(terms.coverage(set(part) & wanted, around) for part in (stems[:half], stems[half:])),
         "word pairs around": len(set(pairwise(stems)) & their_pairs) / max(1, len(stems) - 1),
         "names missing": bool(names - around),
+        "subject around": ends[0] in around,
+        "object around": ends[-1] in around,
+        "fragments in best": terms.coverage(fragments, _fragments(source.sentences[signals.places[0]].text)),
+        "fragments around": terms.coverage(fragments, _fragments(f"{source.title or ''} {text}")),
+    }
+
+
+def _fragments(text: str) -> set[str]:
+    """Runs of four letters, which survive misspellings and compounds."""
+    return {word[at : at + 4] for word in words(text) for at in range(max(1, len(word) - 3))}
+
+
+def _of_direction(claim: str, source: Source, signals: Signals) -> dict[str, float]:
+    places = signals.places[:_SURROUNDINGS]
+    texts = [focused(premise(source.sentences[place].text), claim, source.abbreviations) for place in places]
+    shares, denies = softmax(np.array(signals.merits[: len(places)], np.float32) / 4), polarity.is_negated(claim)
+    alike = np.array([denies == polarity.is_negated(_near_claim(claim, text)) for text in texts])
+    signs = polarity.net_direction(claim) * np.array(list(map(polarity.net_direction, texts))) * (2 * alike - 1)
+    around = terms.terms(source.title or "").union(*(source.sentence_terms[place] for place in places))
+    polar = [word for word in words(claim) if polarity.is_polar(word)]
+    unseen = [word for word in polar if terms.stem(word) not in around]
+    return {
+        "best net direction": float(signs[0]),
+        "net direction around": float(shares @ signs),
+        "denial around": denies * float(shares @ alike),
+        "polar words around": 0.5 - len(unseen) / len(polar) if polar else 0,
+        "only antonym around": any(terms.stem(polarity.antonym(word)) in around for word in unseen),
+        "points up": sum(polarity.directions(claim)[:3]),
     }
 
 
@@ -131,8 +160,8 @@ def _of_sentence(claim: str, sentence: str) -> dict[str, float]:
         "other direction": agreement < 0 and ours == theirs,
         "signs": signs * (1 if ours == theirs else -1),
         "same polar words": bool(polar) and polar <= terms.terms(text),
-        "a result": bool(_RESULT.search(sentence)),
-        "a question": strength.is_open_question(sentence),
+        "a result": roles.is_result(sentence),
+        "a question": roles.is_open_question(sentence),
     }
 
 

@@ -1,5 +1,6 @@
 """Negation and direction: the small words that turn a finding into its opposite."""
 
+import math
 import re
 
 _VERB_PAIRS = (
@@ -32,6 +33,14 @@ _NEGATION = re.compile(
 _SAMENESS = re.compile(r"\b(?:similar(?:ly)?|comparable|equivalent|equal(?:ly)?|the same|regardless|irrespective)\b")
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|could|may|might|will|would|does|do|did|should|must)\b")
 _REMOVABLE = re.compile(r"\b(?:(?:does|do|did) not |not (?!only\b)|never |(?<=can)not\b|no (?=\w))")
+_REMOVAL = re.compile(
+    r"\b(?:deplet\w+|knock-?(?:out|down)|silenc\w+|delet\w+|deficient|ablation|blockade|blocking|removal|lacking|"
+    r"disruption|inactivation|null|mutants?)\b|-/-",
+    re.I,
+)
+_NEED = re.compile(
+    r"\b(?:require[ds]?|essential|crucial|critical|necessary|contribut\w+|drives?|leads? to|mediat\w+|role)\b"
+)
 _WORD = re.compile(r"[a-z]+(?:-regulat[a-z]+)?")
 
 
@@ -55,6 +64,16 @@ _NEGATIVE_WORDS = frozenset(negative for _, negative in _pairs(_NEGATED_PAIRS))
 
 def is_polar(word: str) -> bool:
     return word in _OPPOSITES
+
+
+def antonym(word: str) -> str:
+    return _OPPOSITES[word]
+
+
+def net_direction(text: str) -> int:
+    """1, -1 or 0. "Deleting A lowers B" points the same way as "A raises B"."""
+    signs = directions(text) + [-1] * len(_REMOVAL.findall(text)) + [1] * len(_NEED.findall(text))
+    return math.prod(signs) if signs else 0
 
 
 def directions(text: str) -> list[int]:

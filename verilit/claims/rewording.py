@@ -33,7 +33,7 @@ def reworded(claim: str, dropped: Sequence[Dropped], evidence: str, context: str
         if each.aspect is Aspect.CAUSE:
             text = _as_association(text)
         elif each.aspect is Aspect.CERTAINTY:
-            text = _hedged(text)
+            text = _hedged(text, "can" if each.cue == "can" else "may")
         elif each.aspect is Aspect.QUANTIFIER:
             text = _EVERY.sub(_some, text, count=1) if each.level >= MATTERS else text
         else:
@@ -64,14 +64,14 @@ def _as_association(text: str) -> str:
     )
 
 
-def _hedged(text: str) -> str:
+def _hedged(text: str, modal: str) -> str:
     verb, copula = causal_verb(text), _COPULA.search(text)
     if copula and (not verb or copula.start() < verb.start()):
         head, rest = text[: copula.start()], text[copula.end() :]
         negation = " not" if rest.startswith(" not ") else ""
-        return f"{head}may{negation}{' be' if copula[0] in ('is', 'are') else ''}{rest.removeprefix(negation)}"
+        return f"{head}{modal}{negation}{' be' if copula[0] in ('is', 'are') else ''}{rest.removeprefix(negation)}"
     if verb and not _MODAL.search(text[: verb.start()]):
-        return f"{text[: verb.start()]}may {_base(verb[0])}{text[verb.end() :]}"
+        return f"{text[: verb.start()]}{modal} {_base(verb[0])}{text[verb.end() :]}"
     return text
 
 

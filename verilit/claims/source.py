@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from verilit.claims.terms import abbreviations, terms, with_abbreviations
+from verilit.claims.terms import terms, with_abbreviations
 from verilit.core.claims import Reading
 from verilit.core.library import Passage
 from verilit.core.sentences import sentence_spans
 from verilit.core.text import squash
+from verilit.library.description import abbreviations
 
 _LONGEST_SENTENCE = 1500  # characters; anything longer is a table, and is read in pieces
 
@@ -54,8 +55,13 @@ class Source:
         return f"{self.title or ''}. {opening}"
 
     @cached_property
+    def abbreviations(self) -> dict[str, str]:
+        return abbreviations(" ".join(sentence.text for sentence in self.sentences))
+
+    @cached_property
     def sentence_terms(self) -> list[set[str]]:
-        defined = abbreviations(" ".join(sentence.text for sentence in self.sentences))
+        forms = ((terms(short), terms(long)) for short, long in self.abbreviations.items())
+        defined = [(short, long) for short, long in forms if short and long]
         return [with_abbreviations(terms(sentence.text), defined) for sentence in self.sentences]
 
     @cached_property

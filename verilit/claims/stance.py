@@ -18,7 +18,7 @@ WEIGHTS_FILE = "claim-weights.npz"
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """A linear model over the features and the embedding, plus one small hidden layer over the features."""
+    """A linear model over the features and the embedding."""
 
     names: tuple[str, ...]
     arrays: dict[str, Floats]
@@ -30,8 +30,7 @@ class Weights:
     def logits(self, features: Floats, embedding: Floats) -> Floats:
         of = self.arrays
         scaled = np.clip((features - of["mean"]) / of["spread"], -4, 4)
-        hidden = np.tanh(scaled @ of["into_hidden"] + of["hidden_bias"])
-        logits: Floats = scaled @ of["linear"] + hidden @ of["from_hidden"] + embedding @ of["embedding"] + of["bias"]
+        logits: Floats = scaled @ of["linear"] + embedding @ of["embedding"] + of["bias"]
         return logits
 
     def save(self, path: Path) -> None:

@@ -28,7 +28,6 @@ _GENERAL = word_set(
 )
 _ENDING = re.compile(r"(?:ations?|ating|ated|ates?|ions?|ings?|ities|ity|ies|ied|ed|es|ly|al|ic|e|y|(?<![su])s)$")
 _STEM_LENGTH = 7
-_DEFINITION = re.compile(r"((?:[\w-]{1,30} ){1,6})\(([A-Za-z][\w-]{1,9})\)")
 
 
 @lru_cache(maxsize=50_000)
@@ -63,22 +62,10 @@ def coverage(wanted: Set[str], present: Set[str]) -> float:
     return len(wanted & present) / len(wanted) if wanted else 1.0
 
 
-def abbreviations(text: str) -> dict[str, set[str]]:
-    """The terms behind each abbreviation that the text defines, as in "chronic kidney disease (CKD)"."""
-    defined = {}
-    for before, short in _DEFINITION.findall(text):
-        capitals = sum(map(str.isupper, short))
-        long = words(before)[-capitals - 1 :]
-        start = next((at for at, word in enumerate(long) if word[0] == short[0].lower()), None)
-        if capitals > 1 and start is not None:
-            defined[stem(words(short)[0])] = terms(" ".join(long[start:]))
-    return defined
-
-
-def with_abbreviations(present: set[str], defined: dict[str, set[str]]) -> set[str]:
+def with_abbreviations(present: set[str], defined: list[tuple[set[str], set[str]]]) -> set[str]:
     """The terms, with both forms of whatever they have in one."""
     both = set(present)
-    for short, long in defined.items():
-        if short in present or (long and long <= present):
-            both |= long | {short}
+    for short, long in defined:
+        if short <= present or long <= present:
+            both |= long | short
     return both

@@ -8,15 +8,15 @@ from verilit.claims.dropped import MATTERS, dropped_from
 from verilit.claims.examiner import Examination
 from verilit.claims.figures import compare_figures
 from verilit.claims.premises import premise
+from verilit.claims.roles import is_open_question
 from verilit.claims.second_hand import cited_for
 from verilit.claims.source import Sentence, Source
-from verilit.claims.strength import is_open_question
 from verilit.claims.terms import coverage, names, specific_terms, terms
 from verilit.core.claims import Aspect, ClaimVerdict, Dropped, Reading, Side
 from verilit.core.draft import Reference
 
-SUPPORTED_ABOVE = 0.6
-CONTRADICTED_ABOVE = 0.42
+SUPPORTED_ABOVE = 0.65
+CONTRADICTED_ABOVE = 0.4
 
 _UNCERTAIN_ABOVE = 0.33
 _SAME_POINT = 0.5  # share of the claim's specific words, in a sentence that makes the same point
@@ -131,7 +131,7 @@ class Case:
         sentences = [self.source.sentences[place] for place in seen.places]
         merits = [
             sign * leaning
-            + seen.relevance[at] / 10
+            + seen.merits[at] / 8
             - is_open_question(sentences[at].text)
             - self._is_title(sentences[at]) / 4
             for at, leaning in enumerate(seen.leanings)
