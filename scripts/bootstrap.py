@@ -17,8 +17,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 # For each task, the extras that it needs and the commands that it runs.
 TASKS = {
     "demo": ("", ["verilit demo"]),
-    "test": ("[test]", ["pytest"]),
-    "lint": ("[test,lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
+    "test": ("[llm,test]", ["pytest"]),
+    "lint": ("[llm,test,lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
 }
 
 

@@ -47,6 +47,8 @@ def main() -> None:
     recorded = {"texts": TEXTS, "pairs": PAIRS}
     for path in sorted((ROOT / "models").glob("*.toml")):
         manifest = tomllib.loads(path.read_text(encoding="utf-8"))
+        if manifest["role"] == "writer":
+            continue
         with torch.no_grad():
             recorded[manifest["name"]] = record(manifest)
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in recorded.items()]

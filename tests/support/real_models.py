@@ -13,10 +13,10 @@ _FOLDER = models_folder()
 
 @pytest.fixture(scope="session")
 def model_store():
-    """Holds the default models. Call `get` for another."""
+    """Holds the default encoders. Call `get` for another."""
     store = ModelStore(_FOLDER)
     for manifest in manifests().values():
-        if manifest.default:
+        if manifest.default and manifest.role != "writer":
             store.get(manifest.name)
     return store
 

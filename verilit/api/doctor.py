@@ -49,10 +49,10 @@ class Doctor(Library):
 
     def _examine_models(self, repair: bool, on_progress: OnProgress) -> _Findings:
         from verilit.inference.layout import is_intact, unseal
-        from verilit.inference.manifest import find_manifest
+        from verilit.inference.manifest import find_manifest, manifests
 
         whole, absent = [], []
-        for model in self.models():
+        for model in (model for model in self.models() if model.name in manifests()):
             folder = models_folder() / model.name
             if is_intact(folder, find_manifest(model.name)):
                 whole.append(model.name)

@@ -1,47 +1,110 @@
 """Keeping the models."""
 
+import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verilit.api.home import AnyPath, Home
 from verilit.core.errors import VerilitError
-from verilit.core.library import ModelInfo
+from verilit.core.library import ModelInfo, WriterTrial
 from verilit.core.progress import OnProgress, ignore_progress
 from verilit.settings import models_folder
 
+if TYPE_CHECKING:
+    from verilit.inference.llama.model import LanguageModel
+    from verilit.inference.writers import WriterChoice
+
+_WRITER = "writer"
+_LOADING = threading.Lock()  # two copies of a writer may not fit in memory
+
 
 class ModelKeeping(Home):
-    def models(self, name: str | None = None) -> list[ModelInfo]:
-        """Every model that verilit can use, or the one of this name, or the one in use for this role."""
+    _loaded_writer: "tuple[tuple[WriterChoice, int], LanguageModel] | None" = None
+
+    def models(self, name: str | None = None, *, small: bool = False) -> list[ModelInfo]:
+        """Every model that verilit can use, or the one of this name, or the one for this role.
+
+        For the role `writer` that is the one that the settings name, else the default, or with `small` the smallest.
+        """
         from verilit.inference.manifest import default_model, find_manifest, manifests
         from verilit.inference.store import ModelStore
+        from verilit.inference.writers import writer_manifests
 
-        store, every = ModelStore(models_folder()), manifests().values()
-        in_use = {manifest.role: default_model(manifest.role) for manifest in every}
-        in_use["embedder"] = find_manifest(self.settings.embedder or in_use["embedder"], "embedder").name
+        store, every, writer = ModelStore(models_folder()), manifests().values(), self._writer_choice()
+        for_role = {manifest.role: default_model(manifest.role) for manifest in every}
+        for_role["embedder"] = find_manifest(self.settings.embedder or for_role["embedder"], "embedder").name
+        in_use = for_role | {"writer": writer.name if writer and writer.manifest and writer.path.exists() else ""}
         models = [
             ModelInfo(m.name, m.role, m.download_size, m.licence, store.is_installed(m.name), in_use[m.role] == m.name)
             for m in every
         ]
+        if writer and not writer.manifest and writer.path.is_file():
+            models.append(ModelInfo(writer.path.name, _WRITER, writer.path.stat().st_size, "your file", True, True))
+            for_role["writer"] = writer.path.name
+        elif writer and writer.name == self.settings.writer and writer.manifest:
+            for_role["writer"] = writer.name
+        if small:
+            for_role["writer"] = writer_manifests()[-1].name
         if name is None:
             return models
-        if chosen := [model for model in models if model.name == name or (model.role == name and model.in_use)]:
+        if chosen := [m for m in models if m.name == name or (m.role == name and m.name in for_role.values())]:
             return chosen
-        choices = ", ".join([*sorted(in_use), *(model.name for model in models)])
+        choices = ", ".join([*sorted(for_role), *(model.name for model in models)])
         raise VerilitError(f"There is no role or model called “{name}”. Use one of: {choices}.")
 
     def get_models(
-        self, name: str | None = None, *, from_folder: AnyPath | None = None, on_progress: OnProgress = ignore_progress
+        self,
+        name: str | None = None,
+        *,
+        small: bool = False,
+        from_folder: AnyPath | None = None,
+        on_progress: OnProgress = ignore_progress,
     ) -> list[ModelInfo]:
-        """Installs or mends one model, by name or role, or else those that search and claim checking need."""
+        """Installs or mends one model, by name or role, or else those that search and claim checking need.
+
+        A writer is fetched only when it is named, and must then pass `test_writer`.
+        """
+        from verilit.inference.manifest import manifests
         from verilit.inference.store import ModelStore
+        from verilit.inference.writers import require_runtime
 
         store, folder = ModelStore(models_folder()), Path(from_folder).expanduser() if from_folder else None
-        wanted = [model.name for model in self.models(name) if name or model.in_use]
+        wanted = {m.name: m.role for m in self.models(name, small=small) if name or (m.in_use and m.role != _WRITER)}
         try:
-            for model in wanted:
-                store.get(model, on_progress, offline=self.settings.offline, from_folder=folder)
+            for model, role in wanted.items():
+                if role == _WRITER:
+                    require_runtime()  # before gigabytes are fetched in vain
+                    self._loaded_writer = None
+                if model in manifests():
+                    store.get(model, on_progress, offline=self.settings.offline, from_folder=folder)
+                if role == _WRITER:
+                    self.test_writer(model if model in manifests() else None, on_progress=on_progress)
         finally:
             with suppress(AttributeError):
                 del self._models
         return [model for model in self.models() if model.name in wanted]
+
+    def test_writer(self, writer: str | None = None, *, on_progress: OnProgress = ignore_progress) -> WriterTrial:
+        """Has a writer answer one simple question. `writer` is as the setting of that name, which it defaults to."""
+        if not (choice := self._writer_choice(writer)):
+            raise VerilitError("No writer is in use. Run `verilit models get writer`, and see the setting `writer`.")
+        model = self._load_writer(choice, on_progress)
+        from verilit.inference.llama.self_test import self_test
+
+        return self_test(model, on_progress)
+
+    def _writer_choice(self, setting: str | None = None) -> "WriterChoice | None":
+        from verilit.inference.store import ModelStore
+        from verilit.inference.writers import choose_writer
+
+        return choose_writer(setting or self.settings.writer, ModelStore(models_folder()), self.home)
+
+    def _load_writer(self, choice: "WriterChoice", on_progress: OnProgress) -> "LanguageModel":
+        """The last one stays loaded."""
+        wanted = choice, self.settings.writer_threads
+        with _LOADING:
+            if not self._loaded_writer or self._loaded_writer[0] != wanted:
+                self._loaded_writer = None
+                self._loaded_writer = wanted, choice.load(self.settings.writer_threads, on_progress)
+            return self._loaded_writer[1]

@@ -7,11 +7,12 @@ from verilit.cli.common import DONE, Commands, add_command, print_json, print_re
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "models", "keep the models for search and claim checking")
+    parser = add_command(commands, "models", "keep the models for search, claim checking and writing")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     get = add_command(actions, "get", "download and install models")
     get.add_argument("name", metavar="ROLE|NAME", nargs="?", help="default: all that search and claim checking need")
+    get.add_argument("--small", action="store_true", help="for `writer`: a tiny model, good only for trying it out")
     get.add_argument("--from", dest="folder", metavar="FOLDER", type=Path, help="install from files on disk")
     get.set_defaults(run=_get)
 
@@ -20,17 +21,26 @@ def register(commands: Commands) -> None:
 
 def _get(arguments: argparse.Namespace) -> int:
     from verilit.core.library import GapKind
-    from verilit.reports.models import describe_download
+    from verilit.reports.models import ABOUT_THE_WRITER, describe_download, describe_trial
     from verilit.workspace import Workspace
 
     workspace = Workspace()
-    wanted = [model for model in workspace.models(arguments.name) if arguments.name or model.in_use]
+    name, small = arguments.name, arguments.small
+    wanted = [each for each in workspace.models(name, small=small) if name or (each.in_use and each.role != "writer")]
     lacking = [model for model in wanted if not model.installed]
     if lacking and not (arguments.folder or workspace.settings.offline):
         say(describe_download(lacking))
     with showing_progress() as on_progress:
-        models = workspace.get_models(arguments.name, from_folder=arguments.folder, on_progress=on_progress)
+        models = workspace.get_models(name, small=small, from_folder=arguments.folder, on_progress=on_progress)
     say(f"Ready: {', '.join(model.name for model in models)}.")
+    if models[0].role == "writer":
+        if not models[0].in_use:
+            say(f'To use it, put `writer = "{models[0].name}"` in the settings.')
+        else:
+            say(describe_trial(workspace.test_writer()))
+        return DONE
+    if not name and not any(model.role == "writer" and model.installed for model in workspace.models()):
+        say(ABOUT_THE_WRITER)
     if lacking and any(gap.kind is GapKind.NOT_EMBEDDED for gap in workspace.library_gaps()):
         say("Run `verilit rescan` to embed the papers that you already hold.")
     return DONE

@@ -21,5 +21,9 @@ class UnreadableFile(VerilitError):
         return f"{place}: {self.message}"
 
 
+class WriterUnavailable(VerilitError):
+    """The language model cannot be used. Jobs say so, and go on without it."""
+
+
 class ScannedFile(UnreadableFile):
     """A PDF that has no usable text until OCR is run on it."""

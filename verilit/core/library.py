@@ -116,4 +116,15 @@ class ModelInfo:
     download_size: int  # bytes
     licence: str
     installed: bool
-    in_use: bool  # the settings choose it for its role
+    in_use: bool  # the settings choose it for its role; a writer is optional, so it must also be there
+
+
+@dataclass(frozen=True, slots=True)
+class WriterTrial:
+    """A self-test that the writer passed."""
+
+    model: str
+    tokens_a_second: float
+    threads: int
+    context: int  # tokens
+    on_gpu: bool

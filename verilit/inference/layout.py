@@ -10,6 +10,7 @@ from verilit.inference.manifest import Manifest
 GRAPH = "model.onnx"
 WEIGHTS = "weights.bin"
 TOKENIZER = "tokenizer.json"
+GGUF = "model.gguf"
 
 _SEAL = "installed.json"
 _BUILD_VERSION = 1  # raise it when the graphs change, so that older ones are built again
@@ -41,7 +42,7 @@ def is_intact(folder: Path, manifest: Manifest) -> bool:
 
 def holds_other_files(folder: Path) -> bool:
     """Hidden files, such as a file manager leaves, do not count."""
-    ours = (GRAPH, WEIGHTS, TOKENIZER, _SEAL)
+    ours = (GRAPH, WEIGHTS, TOKENIZER, GGUF, _SEAL)
     return folder.is_dir() and any(path.name not in ours and path.name[0] != "." for path in folder.iterdir())
 
 

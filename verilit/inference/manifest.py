@@ -11,8 +11,8 @@ from typing import Literal
 from verilit.bundled import bundled_folder
 from verilit.core.errors import VerilitError
 
-Role = Literal["embedder", "reranker", "entailment"]
-Precision = Literal["float32", "int8"]
+Role = Literal["embedder", "reranker", "entailment", "writer"]
+Precision = Literal["float32", "int8", "int4"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,10 @@ class Manifest:
     @property
     def download_size(self) -> int:
         return sum(file.size for file in self.files)
+
+    @property
+    def is_ready_made(self) -> bool:
+        return self.files[0].name.endswith(".gguf")
 
 
 @cache

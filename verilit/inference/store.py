@@ -9,7 +9,7 @@ from pathlib import Path
 from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, Progress, ignore_progress
 from verilit.inference.download import check_folder, download
-from verilit.inference.layout import holds_other_files, is_intact, is_sealed, seal
+from verilit.inference.layout import GGUF, holds_other_files, is_intact, is_sealed, seal
 from verilit.inference.manifest import Manifest, find_manifest
 
 _ELSEWHERE = "set VERILIT_MODELS to another folder"
@@ -74,8 +74,6 @@ class ModelStore:
             lock.release()
 
     def _install(self, manifest: Manifest, on_progress: OnProgress, from_folder: Path | None) -> None:
-        from verilit.inference.building.encoders import build_encoder
-
         target = self.path(manifest.name)
         if holds_other_files(target):
             raise VerilitError(
@@ -91,15 +89,16 @@ class ModelStore:
             folder.mkdir(parents=True, exist_ok=True)
 
         to_fetch = 0 if from_folder else manifest.download_size - sum(p.stat().st_size for p in downloaded.iterdir())
-        # A built model is smaller than the files it is made from.
-        if shutil.disk_usage(self.folder).free < to_fetch + manifest.download_size:
+        # A built model is smaller than the files it is made from, and a downloaded GGUF file is only moved.
+        to_build = 0 if manifest.is_ready_made and not from_folder else manifest.download_size
+        if shutil.disk_usage(self.folder).free < to_fetch + to_build:
             raise self._no_room(manifest)
         if not from_folder:
             download(manifest, downloaded, on_progress)
 
         task = f"Preparing {manifest.name}"
         on_progress(Progress(task, 0, 1))
-        build_encoder(manifest, source, built)
+        _build(manifest, source, built, keep_source=bool(from_folder))
         seal(built, manifest)
         if target.exists():
             target.rename(replaced)
@@ -112,3 +111,16 @@ class ModelStore:
             f"The disk that holds {self.folder} is too full: installing {manifest.name} takes up to "
             f"{2 * manifest.download_size / 1e6:,.0f} MB. Free some space, or {_ELSEWHERE}."
         )
+
+
+def _build(manifest: Manifest, source: Path, built: Path, *, keep_source: bool) -> None:
+    if manifest.is_ready_made:
+        (shutil.copyfile if keep_source else shutil.move)(source / manifest.files[0].name, built / GGUF)
+    elif manifest.role == "writer":
+        from verilit.inference.building.llama import convert
+
+        convert(source, built / GGUF)
+    else:
+        from verilit.inference.building.encoders import build_encoder
+
+        build_encoder(manifest, source, built)

@@ -6,13 +6,25 @@ from typing import Any
 
 from rich.table import Table
 
-from verilit.core.library import ModelInfo
+from verilit.core.library import ModelInfo, WriterTrial
+from verilit.core.text import plural
 from verilit.reports.as_json import SCHEMA
+
+ABOUT_THE_WRITER = (
+    "Optional: `verilit models get writer` adds a language model, which words answers in checked prose, proposes "
+    "other searches and rewords overstated claims."
+)
 
 
 def describe_download(models: Sequence[ModelInfo]) -> str:
     each = ", ".join(f"{model.name} ({_size(model.download_size)})" for model in models)
     return f"Downloading {_size(sum(model.download_size for model in models))}: {each}."
+
+
+def describe_trial(trial: WriterTrial) -> str:
+    where = "the GPU" if trial.on_gpu else plural(trial.threads, "thread")
+    speed = f"{trial.tokens_a_second:,.0f} tokens a second on {where}"
+    return f"It passed its self-test, at {speed}, with a context of {trial.context:,} tokens."
 
 
 def models_table(models: Sequence[ModelInfo]) -> Table:

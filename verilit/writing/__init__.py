@@ -1,0 +1,1 @@
+"""The language model's jobs, and the gate that all its words must pass."""
