@@ -87,10 +87,10 @@ def report(chances: Floats, sides: np.ndarray, labels: np.ndarray, is_scifact: n
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--every", type=int, default=4, help="use every Nth citing sentence")
+    parser.add_argument("--citations", type=int, default=380, help="how many citing sentences to use, one in four")
     arguments = parser.parse_args()
     examples = list(scifact(arguments.data / "scifact"))
-    examples += list(citation_integrity(arguments.data / "citation-integrity"))[:: arguments.every]
+    examples += list(citation_integrity(arguments.data / "citation-integrity"))[::4][: arguments.citations]
     names, rows, vectors = describe(examples)
     papers, labels = [example.paper for example in examples], np.array([example.label for example in examples])
     sides = np.array([SIDES.get(label, NEITHER) for label in labels])

@@ -29,6 +29,8 @@ def clauses(sentence):
         ),
         ("Frost [1] and salt [2] cause clock failure.", ["Frost cause clock failure.", "Salt cause clock failure."]),
         ("[1] showed that fog slows harbour clocks.", ["Fog slows harbour clocks."]),
+        ("[1] built a clock from driftwood.", ["The authors built a clock from driftwood."]),
+        ("Fog slows harbour clocks, according to a new study [1].", ["Fog slows harbour clocks."]),
         ("Several studies have found that fog slows harbour clocks [1].", ["Fog slows harbour clocks."]),
         ("No study has shown that fog slows clocks [1].", ["No study has shown that fog slows clocks."]),
         ("Fog slows harbour clocks [1], so we covered ours with canvas.", ["Fog slows harbour clocks."]),
@@ -47,11 +49,19 @@ def test_each_citation_answers_for_its_own_clause(sentence, statements):
         "Reads were aligned with Bowtie [1].",
         "Cells were cultured as previously described [1].",
         "For a review of tidal clocks, see [1].",
+        "Drift was calculated as minutes lost in a week [1].",
+        "Does fog slow harbour clocks [1]?",
         "The TideNet corpus [1].",
     ],
 )
 def test_naming_a_tool_or_method_asserts_no_finding(sentence):
     assert [clause.asserts_finding for clause in clauses(sentence)] == [False]
+
+
+def test_a_name_that_only_credits_the_subject_is_left_out():
+    sentence = "The model introduced in Lind (2019) predicts the drift of harbour clocks."
+    citation = Citation("lind", sentence, (24, 35), narrative=True)
+    assert clause_of(citation, []).statement == "The model predicts the drift of harbour clocks."
 
 
 def test_the_authors_own_hedge_stays_in_the_wording():

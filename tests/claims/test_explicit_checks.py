@@ -61,6 +61,8 @@ def test_a_claim_is_turned_around_with_one_edit(claim, turned):
             "cause",
             "Kelp tea is associated with lower fatigue.",
         ),
+        ("Kelp tea can reduce fatigue.", "Kelp tea reduces fatigue", "certainty", "Kelp tea can reduce fatigue."),
+        ("Tea was linked to less fatigue.", "Tea may cut fatigue", "cause", "Tea may be associated with less fatigue."),
         ("Some clocks run slow.", "All clocks run slow", "quantifier", "Some clocks run slow."),
         (
             "Kelp reduced fatigue in mice.",
@@ -93,6 +95,8 @@ def test_what_was_dropped_is_named_and_put_back(evidence, claim, aspect, mended)
     [
         ("Kelp tea may reduce fatigue.", "Kelp tea might reduce fatigue"),
         ("Kelp tea reduced fatigue.", "Kelp tea is linked to lower fatigue"),
+        ("Against placebo, kelp tea was associated with less fatigue.", "Kelp tea reduces fatigue"),
+        ("Funding was linked to good results.", "Firms that make the drugs are associated with good results"),
         ("Kelp tea reduced fatigue in May 2019.", "Kelp tea reduces fatigue"),
         ("Kelp was associated with an increase in sleep.", "Kelp is associated with increased sleep"),
         ("Kelp reduced fatigue in men but not in women.", "Kelp reduces fatigue in men"),

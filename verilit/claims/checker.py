@@ -23,8 +23,9 @@ from verilit.store.judgements import JudgementStore
 from verilit.store.library.reader import LibraryReader
 
 _LONGEST_CLAIM = 1200  # characters
+_NOT_ENGLISH = "is not in English, the only language that the model can judge."
 _OTHER_PAPERS = 3
-_SURE_ELSEWHERE = 0.6  # a paper that nobody cited for the point must be clearer about it
+_SURE_ELSEWHERE = 0.6
 _CLEAREST_FIRST = ("supported", "overstated", "contradicted", "not_core", "uncertain", "no_evidence", "source_not_held")
 
 
@@ -114,9 +115,7 @@ class ClaimChecker:
 
     def related(self, clause: Clause, limit: int, without: Collection[str] = (), *, widely: bool = False) -> list[str]:
         """The keys of the held papers that are most likely to bear on a claim."""
-        if not is_english(clause.statement):
-            return []
-        return self._retriever.papers(clause.statement[:_LONGEST_CLAIM], limit, without, self._source_of, widely=widely)
+        return [] if unfit(clause) else self._retriever.papers(clause.statement, limit, without, widely=widely)
 
     def _read(self, key: str) -> Source:
         [paper] = self.library.papers([key])
@@ -127,17 +126,25 @@ class ClaimChecker:
         if source.read is Reading.NOTHING or not source.sentences:
             reason = "The library has no text of this work, so nothing was read. Add its PDF with `verilit add`."
             return Ruling(ClaimVerdict.SOURCE_NOT_HELD, reason)
-        body = " ".join(sentence.text for sentence in source.sentences[:40])
-        for what, text in (("sentence", clause.statement), ("work", body)):
-            if not is_english(text):
-                return Ruling(
-                    ClaimVerdict.UNCERTAIN, f"The {what} is not in English, the only language that the model can judge."
-                )
-        claim = clause.statement[:_LONGEST_CLAIM]
+        if reason := unfit(clause) or _unfit_work(source):
+            return Ruling(ClaimVerdict.UNCERTAIN, reason)
+        claim = clause.statement
         if not key or source.read is Reading.ABSTRACT:
             return Case(clause, source, self._examiner.examine(claim, source)).rule()
         examination = self._examiner.examine(claim, source, lambda: self._retriever.near_passages(claim, key))
         return Case(clause, source, examination, self._references(key)).rule()
+
+
+def unfit(clause: Clause) -> str | None:
+    """Why the model cannot judge it, if it cannot."""
+    if len(clause.statement) > _LONGEST_CLAIM:
+        return "The sentence is too long to judge as one claim. Split it."
+    return None if is_english(clause.statement) else f"The sentence {_NOT_ENGLISH}"
+
+
+def _unfit_work(source: Source) -> str | None:
+    opening = " ".join(sentence.text for sentence in source.sentences[:40])
+    return None if is_english(opening) else f"The work {_NOT_ENGLISH}"
 
 
 def clearest(results: Iterable[CheckedClaim]) -> CheckedClaim:
@@ -145,6 +152,7 @@ def clearest(results: Iterable[CheckedClaim]) -> CheckedClaim:
 
 
 def is_clear(result: CheckedClaim) -> bool:
+    """Whether a paper that nobody cited for the point takes a side surely enough to count."""
     if not result.evidence or result.evidence[0].side is Side.RELATED:
         return False
     return result.verdict is ClaimVerdict.OVERSTATED or (

@@ -15,6 +15,7 @@ _REPORTING = (
 _FRAME = re.compile(rf"^(?:[^;]{{0,110}}?\b)??(?:{_REPORTING}|evidence|consensus|clear)(?: out)?,? that,? ", re.I)
 _BARE_REPORT = re.compile(rf"^(?:\w+ly |also |have |has |had |first ){{0,3}}{_REPORTING} ", re.I)
 _ATTRIBUTION = re.compile(
+    r", but (?:others|more) do not$|"
     rf",? according to (?:an? |the |new )?(?:[\w-]+ ){{0,3}}(?:study|research\w*|report|analysis|review|trial|"
     rf"survey)\b.*$"
     rf"|, (?:{_REPORTING}|says?) (?:an? |the )?(?:[\w-]+ ){{0,3}}(?:study|research\w*|analysis|review|trial|experts|"
@@ -22,6 +23,7 @@ _ATTRIBUTION = re.compile(
     rf"|, (?:an? |new )?[^,]{{0,60}}\b(?:study|research\w*|scientists)\b[^,]{{0,90}} (?:{_REPORTING}|says?)$"
 )
 _AUTHORS = re.compile(r"^[^;]{0,50}?\b(?:et al\.?|and (?:colleagues|co-?workers)),? ")
+_CREDIT = re.compile(r"(?<=\w)(?: (?:introduced|proposed|presented|developed|reported|described))? (?:in|by|of|from) $")
 _CONCESSION = re.compile(r"\W*(?:although|though|while|whilst|whereas|despite)\b", re.I)
 # What is left of a group of citations that was only partly recognised: ", 12" or "; Lind et al., 2019)".
 _REST_OF_GROUP = re.compile(r"^(?:[,;–-] ?\d{1,3}\b(?![.,]\d|%| [a-z]+s\b)){1,20}|^[,;][^()]{0,200}\)")
@@ -34,7 +36,7 @@ _LEAD_IN = re.compile(
     r"(?:first|second|third|further|overall)(?=,)|on the other hand|according to(?= ?,))\b(?!-))+",
     re.I,
 )
-_TRAILING = re.compile(r"(?:[\s,;:.(\[–—]|\b(?:and|or|but|while|whereas|e\.g|see|cf|refs?|(?:reviewed )?in|by)\b)+$")
+_TRAILING = re.compile(r"(?:[\s,;:.?!(\[–—]|\b(?:and|or|but|while|whereas|e\.g|see|cf|refs?|(?:reviewed )?in|by)\b)+$")
 _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|can|cannot|could|may|might|will|would|does|do|did|must|should|found|led|"
     r"rose|fell|"
@@ -63,6 +65,7 @@ _OWN_EARLIER_WORK = re.compile(
     rf"\b(?:previous(?:ly)?|earlier|recently|others|consistent|in line|agree\w*|aware)\b|\b{_REPORTING} that\b"
 )
 _POINTER = re.compile(
+    r"^(?:Table|Fig(?:ure)?\.?) ?\d+[:.]|"
     r"(?:^|[(;,] ?)see\b|\b(?:data|code|software) from$|\b(?:[Ff]or (?:an? |more |further )?(?:review|survey|"
     r"overview|details?|discussion)|"
     r"as (?:previously )?(?:described|implemented|defined)|described (?:previously|elsewhere|in|by)|"
@@ -70,6 +73,10 @@ _POINTER = re.compile(
     r"(?:was|were) (?:\w+ly |then )?(?:used|performed|done|conducted|carried out|run|implemented|applied)|"
     r"(?:was|were) (?:\w+ ){1,6}(?:using|according to|following)|"
     r"(?:analy[sz]ed|measured|assessed|computed|calculated|estimated|aligned|trained|fitted) (?:with|using|in|on))\b"
+)
+_PROCEDURE = re.compile(
+    r"\b(?:was|were) (?:\w+ly |then )?(?:analy[sz]ed|measured|calculated|computed|defined|prepared|extracted) "
+    r"(?:for \w+ )?(?:as|using|following|according to)\b"
 )
 _FEWEST_WORDS = 3
 
@@ -108,10 +115,13 @@ def clause_of(citation: Citation, neighbours: Iterable[Citation]) -> Clause:
     pieces = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     pieces[1:] = [_REST_OF_GROUP.sub("", piece) for piece in pieces[1:]]
     is_subject = places[own].narrative and _opens_clause(pieces[own], pieces[own + 1])
+    if places[own].narrative and not is_subject:
+        pieces[own] = _CREDIT.sub("", pieces[own])
     wording = _trim(pieces[own + 1] if is_subject else _around(pieces, own))
-    statement = _statement(wording, after_name=is_subject)
+    statement = _statement(wording, after_name=is_subject and not pieces[own + 1].startswith(","))
     is_said = _VERB.search(wording) or _BARE_REPORT.match(wording) or len(content_words(wording)) > _FEWEST_WORDS
-    return Clause(wording, statement, bool(is_said) and _is_finding(wording, statement, pieces[own]))
+    is_aside = sentence.endswith("?") or _PROCEDURE.search(pieces[0])
+    return Clause(wording, statement, bool(is_said and not is_aside) and _is_finding(wording, statement, pieces[own]))
 
 
 def _places(sentence: str, citations: list[Citation]) -> list[_Place]:
@@ -127,6 +137,8 @@ def _places(sentence: str, citations: list[Citation]) -> list[_Place]:
 def _opens_clause(before: str, after: str) -> bool:
     if before.lower().endswith("according to "):
         return after.startswith(",")
+    if _CREDIT.search(before) and not re.search(r"\b(?:stud(?:y|ies)|work|paper|results?|trial) \w+ $", before):
+        return False  # "The model of Lind (2019) learns": the model does
     return bool(re.match(r" [a-z]", after)) and len(content_words(after)) > 1 and not _NEW_CLAUSE.match(after)
 
 
@@ -194,6 +206,7 @@ def _statement(wording: str, *, after_name: bool = False) -> str:
     frame = _FRAME.match(wording) or (_BARE_REPORT.match(wording) if after_name else None)
     is_denied = frame and re.search(r"\b(?:not?|little|never)\b|n['’]t\b", frame[0], re.I)
     rest = wording[frame.end() :] if frame and not is_denied else wording
+    rest = f"The authors {rest}" if after_name and not frame else rest
     rest = _ATTRIBUTION.sub("", rest)
     rest = re.sub(r"^(no|little) ", r"there is \1 ", rest) if not _VERB.search(rest) else rest
     text = rest if len(content_words(rest)) >= _FEWEST_WORDS else wording

@@ -19,6 +19,8 @@ _LINKS = {
     "shorter ": "shorten",
 }
 _LINK_OF = {verb: adjective for adjective, verbs in _LINKS.items() for verb in verbs.split()}
+_SAME_WAY = {"fewer": "lower ", "less": "lower ", "more": "higher ", "greater": "higher "}
+_AMOUNT = re.compile(rf"\b(?:with|to|had) ({'|'.join(_SAME_WAY)})\b")
 _AFTER_VERB = re.compile(r" (?:(?:to|in|against) )?(?P<article>(?:the|an?) )?")
 _COPULA = re.compile(r"\b(?:is|are|can|will)\b")
 _MODAL = re.compile(r"\b(?:can|will|may|might|could|to|not) (?:\w+ly )?$")
@@ -31,7 +33,7 @@ def reworded(claim: str, dropped: Sequence[Dropped], evidence: str, context: str
     text = claim.rstrip(".")
     for each in dropped:
         if each.aspect is Aspect.CAUSE:
-            text = _as_association(text)
+            text = _as_association(text, evidence)
         elif each.aspect is Aspect.CERTAINTY:
             text = _hedged(text, "can" if each.cue == "can" else "may")
         elif each.aspect is Aspect.QUANTIFIER:
@@ -46,12 +48,14 @@ def _base(verb: str) -> str:
     return PAST_FORMS.get(verb) or verb.removesuffix("s")
 
 
-def _as_association(text: str) -> str:
+def _as_association(text: str, evidence: str) -> str:
     verb = causal_verb(text)
     after = verb and _AFTER_VERB.match(text, verb.end())
     if not verb or not after or _base(verb[0]) not in _LINK_OF:
         return text
     head, adjective = text[: verb.start()], _LINK_OF[_base(verb[0])]
+    if (theirs := _AMOUNT.search(evidence)) and _SAME_WAY[theirs[1]] == adjective:
+        adjective = f"{theirs[1]} "
     if _MODAL.search(head):
         copula = "be"
     elif verb[0] in PAST_FORMS and verb[0] != _base(verb[0]):

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from datetime import date
 
-from verilit.claims.checker import ClaimChecker, clearest, is_clear
+from verilit.claims.checker import ClaimChecker, clearest, is_clear, unfit
 from verilit.claims.clauses import Clause, whole_clause
-from verilit.claims.language import is_english
 from verilit.claims.smoothing import smoothed
 from verilit.core.claims import CheckedClaim, ClaimVerdict, Reading, Side, Weighing
 from verilit.core.progress import OnProgress, Progress
@@ -43,11 +42,8 @@ def _nothing(
         ClaimVerdict.NO_EVIDENCE,
         "Nothing on it was found in your library. That says nothing of the literature.",
     )
-    if not is_english(clause.statement):
-        verdict, reason = (
-            ClaimVerdict.UNCERTAIN,
-            "The sentence is not in English, the only language that the model can judge.",
-        )
+    if why_not := unfit(clause):
+        verdict, reason = ClaimVerdict.UNCERTAIN, why_not
     elif not counts.full_text + counts.abstract:
         verdict, reason = (
             ClaimVerdict.SOURCE_NOT_HELD,
