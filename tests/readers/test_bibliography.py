@@ -64,6 +64,8 @@ SAVED_AS = {
     "utf-16-be-without-bom": lambda text: text.encode("utf-16-be"),
     "latin-1": lambda text: text.encode("latin-1"),
     "mixed": lambda text: text.encode().replace("ö".encode(), b"\xf6"),
+    "coloured": lambda text: "".join(f"\x1b[32m{line}\x1b[0m\n" for line in text.splitlines()).encode(),
+    "word-processed": lambda text: text.replace("- ", "–\xa0").encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 
@@ -128,6 +130,12 @@ def test_nbib_knows_retractions_and_online_years():
 def test_csl_in_any_wrapping(document):
     draft = read(json.dumps(document))
     assert ([reference.key for reference in draft.references], draft.problems) == (["key"], [])
+
+
+@pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// exported today\n{}"])
+def test_csl_in_a_fence_or_under_a_comment(form):
+    draft = read(form.format(json.dumps([ITEM | {"volume": 12.0}])))
+    assert ([reference.work.volume for reference in draft.references], draft.problems) == (["12"], [])
 
 
 def test_a_broken_csl_item_costs_only_itself():

@@ -160,6 +160,11 @@ def test_an_entry_without_its_at_sign_is_reported():
     assert [(problem.line, problem.severity) for problem in draft.problems] == [(7, "error")]
 
 
+def test_a_stray_word_does_not_cost_the_next_field():
+    draft = read("@article{key,\n title = {Night tides}, CHECK\n year = 2019}")
+    assert (draft.references[0].work.year, [problem.line for problem in draft.problems]) == (2019, [2])
+
+
 def test_an_entry_without_a_key():
     (reference,) = read("@article{title = {Night tides}, year = 2019}").references
     assert (reference.key, reference.work.title) == ("line1", "Night tides")

@@ -1,6 +1,7 @@
 """The command line. Each command's module imports what it needs only when it runs, so `--help` is quick."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ _COMMAND_MODULES = (demo, check, fix, prepare, claim, library, ask, snapshot, mo
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status."""
+    gc.set_threshold(50_000)  # results are many small objects that stay; the default rescans them for a fifth of a run
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a redirected stream on Windows is not UTF-8
             stream.reconfigure(encoding="utf-8", errors="replace")

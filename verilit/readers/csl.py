@@ -1,6 +1,7 @@
 """CSL-JSON, as Zotero and Pandoc write it."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +28,7 @@ _KINDS = {
     for name in names.split()
 }
 _WRAPPER = re.compile(r'\s*\{\s*"(?:items|references)"\s*:\s*\[')
-_BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
+_BETWEEN_ITEMS = re.compile(r"(?:[\s,\[\]]+|(?:```|//).*)*+")  # with a chatbot's fence, or a comment
 _LIST_END = re.compile(r"[\s,]*[\]}]")
 _KEY = re.compile(r'"id"\s*:\s*"([^"\n]*)"')
 _KNOWN_FIELDS = frozenset({"title", "author", "DOI", "doi", "issued", "container-title", "URL", "type"})
@@ -111,6 +112,8 @@ def _next_sibling(text: str, start: int) -> int:
 def _text(value: Any) -> str | None:
     if isinstance(value, list):
         value = value[0] if value else None
+    if isinstance(value, float):  # from a spreadsheet
+        value = int(value) if value.is_integer() else value if math.isfinite(value) else None
     return clean(str(value)) or None if isinstance(value, str | int | float) else None
 
 

@@ -12,6 +12,7 @@ from verilit.core.errors import UnreadableFile
 
 MAX_TEXT_BYTES = 256 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in text copied from a terminal
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -49,6 +50,7 @@ def decode(data: bytes) -> str:
     """Text with `\\n` line ends, from UTF-8, UTF-16, UTF-32, Latin-1 or GBK."""
     encoding = detect_encoding(data)
     text = data.decode(encoding, STRAY_BYTES if encoding == "utf-8-sig" else "replace")
+    text = COLOUR_CODE.sub("", text)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 

@@ -11,7 +11,7 @@ from verilit.core.work import Kind, Notice, NoticeKind, Work
 from verilit.readers.entry_fields import completed, damaged_doi, find_year, made_up_key
 
 _RIS_LINE = re.compile(r"[ \t\xa0]*([A-Z][A-Z0-9])[ \t\xa0]{1,3}[-–](?:[ \t\xa0]|$)(.*)")
-_NBIB_LINE = re.compile(r"([A-Z]{2,4}) {0,3}-(?: |$)(.*)")
+_NBIB_LINE = re.compile(r"([A-Z]{2,4})[ \xa0]{0,3}[-–](?:[ \xa0]|$)(.*)")
 _RIS_KINDS = {
     name: kind
     for kind, names in {

@@ -21,7 +21,6 @@ _FIELDS_THAT_MATTER = frozenset({"author", "editor", "title", "journal", "journa
 
 _BLOCK_START = re.compile(r"\s*@\s*(\w+)\s*([{(]|$)")
 _OPENING = re.compile(r"@\s*(\w+)\s*[{(]\s*([^\s,={}]*)")
-_FIELD_NAME = re.compile(r"[^\s%{}\"#]+")
 _STRAY_FIELD = re.compile(r"^[ \t]*(?:title|author|year|journal|booktitle|doi)[ \t]*=", re.I | re.M)
 _SALVAGED_TITLE = re.compile(r"^[ \t]*title[ \t]*=[ \t]*(.*)", re.I | re.M)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
@@ -94,8 +93,11 @@ class _Evaluator:
         entry = RawEntry(block.entry_type.lower(), tidy(block.key), line, block.raw or "")
         for item in block.fields:
             name, field_line = item.key.lower(), line + (item.start_line or 0) - (block.start_line or 0)
-            if "%" in name:  # a comment after the previous field
-                name = name.rpartition("\n")[2].strip()
+            if "\n" in name:  # a comment or a stray word after the previous field
+                stray, name = (part.strip() for part in name.rsplit("\n", 1))
+                if not stray.startswith("%"):
+                    message = f"In `{entry.key}`, “{shorten(tidy(stray), 40)}” is in no field. Move or delete it."
+                    yield Problem(self._file, field_line - 1, message, "warning")
             self._undefined.clear()
             try:
                 value = self._value(item.value)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from verilit.core.draft import Draft, Problem
 from verilit.core.identifiers import find_arxiv_id, find_doi
 from verilit.core.text import shorten
+from verilit.readers.decoding import COLOUR_CODE
 from verilit.readers.printed.features import YEAR
 from verilit.readers.printed.headings import (
     is_commentary,
@@ -21,7 +22,6 @@ from verilit.readers.printed.markers import Paragraph, link_citations
 from verilit.readers.printed.pasted import item_text, table_row, without_markup
 from verilit.readers.printed.references import PrintedItem, printed_references
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PAGE_NUMBER = re.compile(r"(?<=\n\n) *\d{1,3} *$|^ *[-–] \d{1,3} [-–] *$", re.M)
 _COLUMN_OF_LABELS = re.compile(r"^(?:\[?\d{1,3}[.\]]\n+){2,}", re.M)  # copying parts them from their items
 _AFTER_THE_LIST = re.compile(
@@ -78,7 +78,7 @@ def _passed_over(paragraphs: list[Paragraph], items: list[PrintedItem], file: st
 def _lines(text: str) -> Iterator[Line]:
     """Without page numbers. The rows of a table of references become the items of a list."""
     header = last = ""
-    text = _PAGE_NUMBER.sub("", _COLOUR.sub("", re.sub(r"\r\n?", "\n", text).replace("\f", "")))
+    text = _PAGE_NUMBER.sub("", COLOUR_CODE.sub("", re.sub(r"\r\n?", "\n", text).replace("\f", "")))
     text = _COLUMN_OF_LABELS.sub(lambda column: "\n" * column[0].count("\n"), text)
     for number, line in enumerate(text.split("\n"), 1):
         if re.fullmatch(r"\|[-:| ]+", line.strip()):
