@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import CancelledError
 from datetime import date
 
 import pytest
@@ -15,6 +16,7 @@ from fake_services import JOURNAL, TITLE, PubMedRecord, journal_year, openalex_r
 from verilit.core.errors import VerilitError
 from verilit.readers.records import pieces
 from verilit.sources.snapshots.coverage import why_incomplete
+from verilit.store.snapshots import writer
 
 NAMES = [("Ada", "Quillfeather"), ("Ben", "Marlowe-Tan")]
 DBLP = f"""<?xml version="1.0"?>\n<dblp><article>{"".join(f"<author>{a} {b}</author>" for a, b in NAMES)}
@@ -150,13 +152,18 @@ def test_a_long_dump_that_is_broken_is_refused(desk, home, content):
     assert stored_files(home) == []
 
 
-def test_a_cancelled_import_leaves_the_old_snapshot(desk, home):
-    def cancel(progress):
-        if progress.task.startswith("Indexing"):
-            raise KeyboardInterrupt
+@pytest.mark.parametrize("calls", [1, 2, 5], ids=["reading", "before sorting", "while sorting"])
+def test_a_cancelled_import_leaves_the_old_snapshot(desk, home, monkeypatch, calls):
+    heard = []
 
+    def cancel(progress):
+        heard.append(progress)
+        if len(heard) == calls:
+            raise CancelledError
+
+    monkeypatch.setattr(writer, "_STEPS_BETWEEN_CALLS", 100)
     old = desk.install([paper()])
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(CancelledError):
         desk.workspace.add_snapshot(desk.write("index", json_lines(journal_year())), on_progress=cancel)
     assert (desk.workspace.snapshots(), stored_files(home)) == ([old], [old.file])
 

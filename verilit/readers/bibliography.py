@@ -16,7 +16,7 @@ FORMAT_LABELS = {"bibtex": "BibTeX", "ris": "RIS", "csl-json": "CSL-JSON", "nbib
 _SUFFIXES = {".bib": "bibtex", ".bibtex": "bibtex", ".biblatex": "bibtex", ".ris": "ris", ".nbib": "nbib"}
 _SIGNATURES = re.compile(
     r"(?P<csl>\A\s*+(?:(?:```|//).*+\s*+)*+(?:\[\s*)?\{\s*\"|\A\s*\[\s*\]\s*\Z)"
-    r"|^[ \t]*(?:(?P<bibtex>@[ \t]*[A-Za-z]+\s{0,20}[{(])|(?P<ris>TY[ \t]{1,3}-\s)|(?P<nbib>PMID[-–]\s?\d))",
+    r"|^[ \t]*(?:(?P<bibtex>@[ \t]*[A-Za-z]+\s{0,20}[{(])|(?P<ris>TY[ \t\xa0]{1,3}[-–]\s)|(?P<nbib>PMID[-–]\s?\d))",
     re.M,
 )
 

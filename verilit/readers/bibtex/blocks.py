@@ -15,7 +15,6 @@ from verilit.core.text import shorten, tidy
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _MAX_VALUE_LENGTH = 1_000_000  # macros that double each other would otherwise fill the memory
-_LONGEST_SALVAGE = 20_000
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FIELDS_THAT_MATTER = frozenset({"author", "editor", "title", "journal", "journaltitle", "booktitle", "year"})
 
@@ -66,8 +65,8 @@ class _Evaluator:
                 line = first_line + (block.start_line or 0)
                 block = getattr(block, "ignore_error_block", None) or block  # a repeated key or field
                 if isinstance(block, model.ParsingFailedBlock):
-                    start = max(0, text.find((block.raw or "")[:40]))
-                    yield from self._failed(text[start : start + _LONGEST_SALVAGE], line)
+                    raw = block.raw or ""
+                    yield from self._failed(raw if has_failed else text[max(0, text.find(raw[:40])) :], line)
                     has_failed = True
                 elif not (has_failed and isinstance(block, model.ImplicitComment)):  # the rest of the broken entry
                     yield from self._block(block, line)

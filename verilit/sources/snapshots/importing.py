@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from verilit.core.draft import Problem
@@ -47,8 +48,9 @@ def import_snapshot(
             if not writer.records:
                 first = f" The first problem: {problems[0].message}" if problems else ""
                 raise UnreadableFile(paths[0], f"It holds no records. Check that it is the right file.{first}")
-            on_progress(Progress(f"Indexing {name}", 0))
-            writer.finish()
+            announce = partial(on_progress, Progress(f"Indexing {name}", 0))
+            announce()
+            writer.finish(announce)
         official = len(formats) == 1 and writer.records >= _OFFICIAL_FROM_RECORDS.get(formats[0], float("inf"))
         snapshot = Snapshot(
             name=name,

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import orjson
@@ -12,6 +13,7 @@ from verilit.store.snapshots.batch import RECORD_BITS, Batch
 
 INDEX_FORMAT = 1
 
+_STEPS_BETWEEN_CALLS = 1_000_000
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
@@ -65,10 +67,34 @@ class IndexWriter:
         """What the snapshot holds, in plain words."""
         years = self.years
         span = f" of {years[0]}" + (f"–{years[-1]}" if years[1:] else "") if years else ""
-        venues = f" from {' and '.join(self._venues)}" if 0 < len(self._venues) <= 2 else ""
+        are_few = len(self._venues) <= 2 and all(venue for venue, _ in self._counts)
+        venues = f" from {' and '.join(self._venues)}" if are_few else ""
         return f"{plural(self.records, 'record')}{span}{venues}"
 
-    def finish(self) -> None:
+    def finish(self, meanwhile: Callable[[], None]) -> None:
+        """Sorting takes a minute at the size of DBLP, so `meanwhile` is called now and then, and may raise."""
+        raised: list[BaseException] = []
+
+        def is_cancelled() -> bool:
+            try:
+                meanwhile()
+            except BaseException as error:  # SQLite would swallow it
+                raised.append(error)
+            return bool(raised)
+
+        self._connection.set_progress_handler(is_cancelled, _STEPS_BETWEEN_CALLS)
+        try:
+            self._sort_and_commit()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+                raise
+            raise (raised[0] if raised else KeyboardInterrupt()) from None
+
+    def close(self) -> None:
+        self._connection.close()
+        self._scratch.unlink(missing_ok=True)
+
+    def _sort_and_commit(self) -> None:
         run = self._connection.executemany
         venues = self._venues.items()
         run("INSERT INTO venues VALUES (?, ?, ?)", ((n, name, " ".join(self._prefixes[n])) for name, n in venues))
@@ -79,7 +105,3 @@ class IndexWriter:
         self._connection.execute(f"INSERT INTO main.keys SELECT {unpacked} FROM scratch.keys ORDER BY entry")
         self._connection.execute("CREATE INDEX records_by_venue ON records (venue, year)")
         self._connection.execute("COMMIT")
-
-    def close(self) -> None:
-        self._connection.close()
-        self._scratch.unlink(missing_ok=True)
