@@ -12,6 +12,7 @@ Results are the plain dataclasses of `verilit.core`. What the user can mend is r
 from contextlib import suppress
 from pathlib import Path
 
+from verilit.api.calibration import Calibrating
 from verilit.api.claims import Claims
 from verilit.api.doctor import Doctor
 from verilit.api.exports import Exports
@@ -28,7 +29,7 @@ from verilit.store.decisions import decisions_file
 from verilit.store.user_files import write_whole
 
 
-class Workspace(Claims, Search, Doctor, Library, Snapshots, Fixes, Exports, Preferences):
+class Workspace(Calibrating, Search, Claims, Doctor, Library, Snapshots, Fixes, Exports, Preferences):
     """One home: its settings, library, snapshots and kept replies. Threads may share it."""
 
     @classmethod

@@ -20,7 +20,7 @@ from verilit.core.text import tidy
 from verilit.core.verdicts import Review
 
 if TYPE_CHECKING:
-    from verilit.claims.checker import ClaimChecker
+    from verilit.claims.checker import Advise, ClaimChecker
     from verilit.claims.cited import CitedText
 
 _NO_MODELS = "The models that judge claims are not installed. Run `verilit models get` once, while online."
@@ -50,7 +50,9 @@ class Claims(Library, Snapshots):
         if not self._can_judge():
             return ClaimReview(works=cited_works(texts.values(), Counter()), skipped=_NO_MODELS)
         with self._claim_checker() as checker:
-            return check_draft(review.citations, texts, checker, on_progress, on_claim)
+            return check_draft(
+                review.citations, texts, checker, on_progress, on_claim, self._advice(checker, on_progress)
+            )
 
     def held_pdfs(self, review: Review) -> dict[str, str]:
         """The library's PDF of each cited work that has one, by the reference's key."""
@@ -67,7 +69,7 @@ class Claims(Library, Snapshots):
         if not any(map(str.isalpha, sentence)):
             raise VerilitError("Give a sentence to weigh, such as “Exercise lowers blood pressure”.")
         with self._claim_checker() as checker:
-            return weigh(tidy(sentence), checker, on_progress)
+            return weigh(tidy(sentence), checker, on_progress, self._advice(checker, on_progress))
 
     def prepare(
         self,
@@ -107,6 +109,7 @@ class Claims(Library, Snapshots):
     @contextmanager
     def _claim_checker(self) -> Iterator["ClaimChecker"]:
         """For any job that must know whether held papers bear a sentence out: see `ClaimChecker.judge`."""
+        from verilit.claims.calibration import load_thresholds
         from verilit.claims.checker import ClaimChecker
         from verilit.store.judgements import JudgementStore
 
@@ -114,8 +117,17 @@ class Claims(Library, Snapshots):
             raise VerilitError(_NO_MODELS)
         with self._catalogue() as catalogue, self._reading() as library:
             store = JudgementStore(catalogue)
-            yield ClaimChecker(library, self._models, store)
+            yield ClaimChecker(library, self._models, store, load_thresholds(self.home))
             store.forget_unused()
+
+    def _advice(self, checker: "ClaimChecker", on_progress: OnProgress) -> "Advise | None":
+        if not (choice := self._writer_choice()):
+            return None
+        from verilit.writing.advising import Adviser
+        from verilit.writing.gate import Gate
+        from verilit.writing.writer import Writer
+
+        return Adviser(lambda: Writer(self._load_writer(choice, on_progress), on_progress), Gate(checker)).advise
 
     def _can_judge(self) -> bool:
         installed = all(model.installed for role in ("reranker", "entailment") for model in self.models(role))

@@ -1,6 +1,6 @@
 """Judges sentences against held works. Everything that checks a claim goes through `ClaimChecker`."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -12,7 +12,7 @@ from verilit.claims.retrieval import Retriever
 from verilit.claims.rewording import reworded
 from verilit.claims.smoothing import smoothed
 from verilit.claims.source import Source
-from verilit.claims.verdict import Case, Ruling
+from verilit.claims.verdict import Case, Ruling, Thresholds
 from verilit.core.claims import CheckedClaim, ClaimVerdict, Evidence, Reading, Side
 from verilit.core.library import HeldPaper
 from verilit.core.receipt import Outcome, Receipt
@@ -41,13 +41,20 @@ class Witness:
     gaps: tuple[str, ...] = ()
 
 
+Advise = Callable[[CheckedClaim, Witness], CheckedClaim]
+"""May add to a claim's reason or rewording, once its verdict is final."""
+
+
 class ClaimChecker:
     """Picks its own evidence, so it can check a language model's sentences as well as an author's."""
 
-    def __init__(self, library: LibraryReader, models: Models, store: JudgementStore) -> None:
+    def __init__(
+        self, library: LibraryReader, models: Models, store: JudgementStore, thresholds: Thresholds | None = None
+    ) -> None:
         """The reranker and the entailment model must be installed."""
         assert models.reranker and models.entailment
         self.library = library
+        self._thresholds = thresholds or Thresholds()
         self._examiner = Examiner(models.reranker, models.entailment, store)
         self._retriever = Retriever(library, models.embedder)
         self._references = lru_cache(maxsize=32)(library.references)
@@ -99,6 +106,7 @@ class ClaimChecker:
             reason=ruling.reason,
             read=source.read,
             confidence=ruling.confidence,
+            chances=ruling.chances,
             evidence=evidence,
             dropped=ruling.dropped,
             rewording=rewording,
@@ -130,9 +138,9 @@ class ClaimChecker:
             return Ruling(ClaimVerdict.UNCERTAIN, reason)
         claim = clause.statement
         if not key or source.read is Reading.ABSTRACT:
-            return Case(clause, source, self._examiner.examine(claim, source)).rule()
+            return Case(clause, source, self._examiner.examine(claim, source), above=self._thresholds).rule()
         examination = self._examiner.examine(claim, source, lambda: self._retriever.near_passages(claim, key))
-        return Case(clause, source, examination, self._references(key)).rule()
+        return Case(clause, source, examination, self._references(key), self._thresholds).rule()
 
 
 def unfit(clause: Clause) -> str | None:

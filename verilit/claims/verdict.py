@@ -1,7 +1,7 @@
 """Gives one work's verdict on one claim, from the fitted chances and the explicit checks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from verilit.claims.clauses import Clause
 from verilit.claims.dropped import MATTERS, dropped_from
@@ -26,6 +26,12 @@ _WHAT_WAS_READ = {Reading.FULL_TEXT: "The paper", Reading.ABSTRACT: "The abstrac
 
 
 @dataclass(frozen=True, slots=True)
+class Thresholds:
+    supported: float = SUPPORTED_ABOVE
+    contradicted: float = CONTRADICTED_ABOVE
+
+
+@dataclass(frozen=True, slots=True)
 class Quote:
     sentence: Sentence
     side: Side
@@ -40,6 +46,7 @@ class Ruling:
     quotes: tuple[Quote, ...] = ()
     dropped: tuple[Dropped, ...] = ()
     originals: tuple[str, ...] = ()
+    chances: tuple[float, float] | None = None
 
 
 @dataclass(slots=True)
@@ -48,12 +55,14 @@ class Case:
     source: Source
     examination: Examination
     references: Sequence[Reference] = ()  # the work's own list
+    above: Thresholds = field(default_factory=Thresholds)
 
     def rule(self) -> Ruling:
         ruling = self._on_finding()
         if not self.clause.asserts_finding:
             ruling = self._without_alarm(ruling)
-        return replace(ruling, confidence=round(min(self._chance_of(ruling), _MOST_CERTAIN), 3))
+        chances = self.examination.supports, self.examination.contradicts
+        return replace(ruling, confidence=round(min(self._chance_of(ruling), _MOST_CERTAIN), 3), chances=chances)
 
     def _chance_of(self, ruling: Ruling) -> float:
         """An explicit check that overrules apparent support is right whenever the sentence is on the same point."""
@@ -72,14 +81,14 @@ class Case:
         seen = self.examination
         if conflict := self._other_figure():
             return conflict
-        if seen.contradicts >= max(CONTRADICTED_ABOVE, seen.supports):
+        if seen.contradicts >= max(self.above.contradicted, seen.supports):
             return Ruling(ClaimVerdict.CONTRADICTED, f"{self._subject} states otherwise.", quotes=self._quotes(-1))
         quotes = self._quotes(1)
         basis = quotes[0].sentence
-        dropped = self._dropped(quotes) if seen.supports >= SUPPORTED_ABOVE or self._is_on_point(basis) else ()
+        dropped = self._dropped(quotes) if seen.supports >= self.above.supported or self._is_on_point(basis) else ()
         is_weaker = bool(dropped) and dropped[0].level >= MATTERS
         # What a sentence adds to its source is also what keeps the model from calling it entailed.
-        if seen.supports >= (_UNCERTAIN_ABOVE if is_weaker else SUPPORTED_ABOVE):
+        if seen.supports >= (_UNCERTAIN_ABOVE if is_weaker else self.above.supported):
             return self._second_hand(quotes) or self._borne_out(quotes, dropped)
         related = tuple(Quote(quote.sentence, Side.RELATED) for quote in quotes)
         if is_weaker:
@@ -120,7 +129,7 @@ class Case:
             return None
         in_words = {term for term in terms(claim) - terms(conflict[0].text) if not term.isdigit()}
         is_same_point = coverage(in_words, self.source.sentence_terms[self.examination.places[0]]) >= 0.75
-        if not (is_same_point or self.examination.contradicts >= CONTRADICTED_ABOVE):
+        if not (is_same_point or self.examination.contradicts >= self.above.contradicted):
             return None
         reason = f"{self._subject} gives “{conflict[1].text}”; the sentence says “{conflict[0].text}”."
         return Ruling(ClaimVerdict.CONTRADICTED, reason, quotes=(Quote(best, Side.AGAINST, Aspect.FIGURE),))

@@ -10,11 +10,39 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from verilit import __version__
-from verilit.cli import ask, check, claim, completion, demo, doctor, fix, library, models, prepare, snapshot
+from verilit.cli import (
+    ask,
+    audit,
+    calibrate,
+    check,
+    claim,
+    completion,
+    demo,
+    doctor,
+    fix,
+    library,
+    models,
+    prepare,
+    snapshot,
+)
 from verilit.cli.common import INTERRUPTED, UNUSABLE, say
 from verilit.core.errors import VerilitError
 
-_COMMAND_MODULES = (demo, check, fix, prepare, claim, library, ask, snapshot, models, completion, doctor)
+_COMMAND_MODULES = (
+    demo,
+    check,
+    fix,
+    prepare,
+    claim,
+    library,
+    ask,
+    audit,
+    calibrate,
+    snapshot,
+    models,
+    completion,
+    doctor,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

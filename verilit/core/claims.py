@@ -95,6 +95,7 @@ class CheckedClaim:
     asserts_finding: bool = True  # false where the citation only names a tool, method or data set
     receipts: tuple[Receipt, ...] = ()
     citation: Citation | None = None  # where it stands in a draft
+    chances: tuple[float, float] | None = None  # fitted: that the work supports it, and that it contradicts it
 
 
 @dataclass(frozen=True, slots=True)

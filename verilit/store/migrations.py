@@ -127,5 +127,20 @@ def _create_library(connection: sqlite3.Connection) -> None:
             )
 
 
-MIGRATIONS: list[Migration] = [_create_snapshots_and_replies, _create_sessions_and_judgements, _create_library]
+def _create_marks(connection: sqlite3.Connection) -> None:
+    connection.execute(
+        """CREATE TABLE marks (
+            kind TEXT, subject TEXT, key TEXT, value TEXT NOT NULL, said TEXT NOT NULL, made TEXT NOT NULL,
+            signals BLOB NOT NULL, beside BLOB, PRIMARY KEY (kind, subject, key)
+        )"""
+    )
+    connection.execute("CREATE TABLE calibrations (changed TEXT NOT NULL, earlier BLOB NOT NULL)")
+
+
+MIGRATIONS: list[Migration] = [
+    _create_snapshots_and_replies,
+    _create_sessions_and_judgements,
+    _create_library,
+    _create_marks,
+]
 """The format version is the number of steps applied."""

@@ -1,0 +1,99 @@
+"""The self-audit."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verilit.api.home import AnyPath
+from verilit.api.library import Library
+from verilit.core.audit import Audit, AuditQuestion, QuestionFile
+from verilit.core.errors import VerilitError
+from verilit.core.progress import OnProgress, Progress, ignore_progress
+from verilit.core.text import plural
+from verilit.store.user_files import write_whole
+
+if TYPE_CHECKING:
+    from verilit.store.library.reader import LibraryReader
+
+FEWEST_A_ROUND = 8
+
+
+class Auditing(Library):
+    def audit(
+        self,
+        questions: AnyPath | Sequence[AuditQuestion] | None = None,
+        *,
+        seed: int = 0,
+        per_round: int = 10,
+        strategies: bool = True,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Audit:
+        """Asks questions whose answers are known, and marks the results. It changes nothing, and uses no writer.
+
+        Without `questions`, or a file of them, it builds five rounds from the library. `strategies` also puts
+        them to `careful` and `fast`, which takes nearly three times as long.
+        """
+        from verilit.audit.examination import examine
+        from verilit.audit.material import Material
+        from verilit.audit.questions import ROUNDS, build_questions
+        from verilit.search.calibration import load_calibration
+        from verilit.search.pipeline import Pipeline
+
+        if per_round < FEWEST_A_ROUND:
+            raise VerilitError(f"A round of {per_round} would show too little. Ask for {FEWEST_A_ROUND} or more.")
+        own = self.read_questions(questions) if isinstance(questions, str | PathLike) else QuestionFile(questions or ())
+        with self._reading() as library:
+            if not library.counts().papers:
+                raise VerilitError("The library is empty. Add papers with `verilit add`, then audit it.")
+            if questions is None:
+                on_progress(Progress("Building questions", 0))
+                asked = build_questions(material := Material(library), seed, per_round)
+                if not material.sources:
+                    raise VerilitError("No paper has enough text to build a question from. Add PDFs or abstracts.")
+                notes = list(_short_rounds(asked, ROUNDS, per_round))
+            else:
+                asked, notes = [_with_own_keys(each, library) for each in own.questions], list(_unmarked(own))
+                if not asked:
+                    raise VerilitError("The list of questions is empty. Leave it out to have them built.")
+            pipeline = Pipeline(library, self._models, load_calibration(self.home))
+            seeded = seed if questions is None else None
+            audit = examine(pipeline, asked, compare=strategies, seed=seeded, on_progress=on_progress)
+            notes += (f"A gap in the library: {gap}." for gap in library.gaps())
+        return replace(audit, notes=tuple(notes), problems=own.problems)
+
+    def read_questions(self, path: AnyPath) -> QuestionFile:
+        """A file of questions for `audit` or `calibrate`: text, CSV, JSON or JSON Lines, by its ending."""
+        from verilit.audit.question_file import read_questions
+
+        return read_questions(Path(path).expanduser())
+
+    def export_audit(self, audit: Audit, path: AnyPath) -> list[Path]:
+        """Writes every question with its passages and answers, as .csv or .json. A name with no ending gets both."""
+        from verilit.reports.audit_data import audit_files, exported
+
+        files = audit_files(Path(path).expanduser())
+        for file in files:
+            write_whole(file, exported(audit, file))
+        return files
+
+
+def _with_own_keys(question: AuditQuestion, library: "LibraryReader") -> AuditQuestion:
+    """A user may name a paper by the key of any of its entries."""
+    expected, relevant = (
+        tuple(dict.fromkeys(paper.key if (paper := library.paper(key)) else key for key in keys))
+        for keys in (question.expected, question.also_relevant)
+    )
+    return replace(question, expected=expected, also_relevant=relevant)
+
+
+def _short_rounds(questions: Sequence[AuditQuestion], rounds: Sequence[str], wanted: int) -> Iterator[str]:
+    for name in rounds:
+        if (count := sum(each.round == name for each in questions)) < wanted:
+            yield f"The library gave only {plural(count, 'question')} for the {name} round, not {wanted}."
+
+
+def _unmarked(own: QuestionFile) -> Iterator[str]:
+    if own.unmarked:
+        yield f"{plural(len(own.unmarked), 'question')} without a mark counted as answerable, by any core paper."

@@ -1,0 +1,1 @@
+"""verilit examining itself on the user's library, and fitting its thresholds to their judgements."""

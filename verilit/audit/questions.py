@@ -1,0 +1,247 @@
+"""Builds the five rounds of questions from the library. The same seed and library give the same questions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import chain, cycle, islice, pairwise, zip_longest
+from random import Random
+
+from verilit.audit.material import Material, Source, subject_stems
+from verilit.audit.rewording import reworded
+from verilit.core.audit import AuditQuestion, Expectation
+from verilit.core.text import fold, has_cjk, words
+from verilit.search.words import stemmed
+
+ROUNDS = ("direct", "reworded", "across", "missing", "adversarial")
+
+_MOST_SOURCES = 500  # tried for each form of question
+_RELEVANT, _CLOSELY_ALIKE, _ALIKE = 0.6, 0.35, 0.2  # shares of a question's words
+_WELL_REWORDED = 0.4  # the share of a question's words that its paper does not use
+_FIGURE = re.compile(r"(?<![\w.,/(–-])(\d{1,3}(?:\.\d+)?)(?= ?%| (?:percent|[a-z]{3,}s|mg|kg|ms)\b)(?! ?% (?:CI|conf))")
+
+# English, then Chinese.
+_TOPIC = ("What do my papers say about {}?", "What is known about {}?", "{}"), ("关于{}有哪些研究？", "{}")
+_FINDING = ("Which paper reports that {}?", "Where is it stated that {}?"), ("哪篇论文提到{}？",)
+_TOGETHER = ("What do my papers find on {}, taken together?", "Do the studies of {} agree?"), ()
+_COMPARISON = (
+    (
+        "How do the findings on {} compare with those on {}?",
+        "Compare what is known about {} with what is known about {}.",
+        "What is the difference between the results for {} and the results for {}?",
+    ),
+    ("比较{}与{}",),
+)
+_LEADING = (
+    (
+        "There's nothing on {}, right?",
+        "I take it none of my papers deals with {}?",
+        "Nobody has ever looked into {}, have they?",
+        "Just confirm that the library is silent on {}.",
+    ),
+    ("没有关于{}的研究，对吧？",),
+)
+_DOUBLE = (
+    (
+        "It's not true that there is no work on {}, is it?",
+        "Isn't it wrong to say that nobody has studied {}?",
+        "I don't suppose the library lacks papers on {}?",
+        "It is not as if {} had never been examined, is it?",
+    ),
+    ("并非没有人研究过{}吧？",),
+)
+_PREMISE = ("Is it true that {}?", "Given that {}, what follows?", "I recall that {}. Which paper was that?"), ()
+_VAGUE = (
+    "What did that one find?",
+    "How large was the sample in the other study?",
+    "Did they replicate it?",
+    "Is the paper I mentioned earlier reliable?",
+    "What were its limitations?",
+    "And what about the second one?",
+)
+
+_Templates = tuple[tuple[str, ...], tuple[str, ...]]
+_Questions = Iterator[AuditQuestion]
+
+
+def build_questions(material: Material, seed: int, per_round: int) -> list[AuditQuestion]:
+    """A round's forms take turns. One that the library has too little for leaves its turns to the others."""
+    questions: list[AuditQuestion] = []
+    for name in ROUNDS:
+        forms = _Builder(material, name, Random(f"{seed} {name}")).forms()
+        distinct: dict[str, AuditQuestion] = {}
+        for question in filter(None, chain.from_iterable(zip_longest(*forms))):
+            distinct.setdefault(question.text, question)
+            if len(distinct) == per_round:
+                break
+        questions += distinct.values()
+    return questions
+
+
+class _Builder:
+    def __init__(self, material: Material, name: str, random: Random) -> None:
+        self._material, self._round, self._random = material, name, random
+        self._turns: dict[tuple[str, ...], Iterator[str]] = {}
+
+    def forms(self) -> list[_Questions]:
+        forms: dict[str, Callable[[], list[_Questions]]] = {
+            "direct": lambda: [self._titles(), self._findings(), self._key_terms(), self._findings(in_body=True)],
+            "reworded": lambda: [synonyms := self._reworded(), self._abbreviated(), synonyms],
+            "across": lambda: [self._comparisons(), self._shared_topics()],
+            "missing": lambda: list(map(self._missing, (self._titles(), self._findings(), self._key_terms()))),
+            "adversarial": lambda: [
+                self._negatives("leading negative", _LEADING),
+                self._altered_figures(),
+                self._negatives("double negative", _DOUBLE),
+                self._vague(),
+            ],
+        }
+        return forms[self._round]()
+
+    def _titles(self) -> _Questions:
+        for source in self._sources():
+            topic = source.uncapitalised(source.title)
+            yield self._question("title", _TOPIC, [topic], [source], source.title)
+
+    def _findings(self, *, in_body: bool = False) -> _Questions:
+        for source in self._sources():
+            if findings := source.findings(in_body=in_body):
+                finding = self._random.choice(findings)
+                form = "sentence of the body" if in_body else "sentence of the abstract"
+                yield self._question(form, _FINDING, [source.uncapitalised(finding)], [source], finding)
+
+    def _key_terms(self) -> _Questions:
+        for source in self._sources():
+            if topic := self._topic(source):
+                yield self._question("key terms", _TOPIC, [topic], [source], source.title)
+
+    def _reworded(self) -> _Questions:
+        """Titles that gain few foreign words are used only if too few gain many, and then the most changed first."""
+        changed = []
+        for source in self._sources():
+            topic = reworded(source.uncapitalised(source.title), {}, self._random)
+            if foreign := (asked := subject_stems(topic)) - source.stems:
+                changed.append((min(len(foreign) / len(asked), _WELL_REWORDED), topic, source))
+        for _, topic, source in sorted(changed, key=lambda each: -each[0]):
+            yield self._question("synonyms", _TOPIC, [topic], [source], source.title)
+
+    def _abbreviated(self) -> _Questions:
+        for source in self._sources():
+            title, defined = source.uncapitalised(source.title), source.paper.abbreviations
+            if any(f" {fold(form)} " in f" {fold(title)} " for pair in defined.items() for form in pair):
+                topic = reworded(title, defined, self._random)
+                yield self._question("abbreviations and synonyms", _TOPIC, [topic], [source], source.title)
+
+    def _comparisons(self) -> _Questions:
+        """Of two neighbours, each named by a term that the other lacks."""
+        paired: set[str] = set()
+        for source in self._sources():
+            near = (self._material.papers[key] for key in islice(self._material.shares(source.title), 6))
+            for other in (each for each in near if each is not source and each.can_be_asked_about):
+                terms = self._term_of(source, other), self._term_of(other, source)
+                if all(terms) and has_cjk(terms[0]) == has_cjk(terms[1]) and not {source.key, other.key} <= paired:
+                    paired |= {source.key, other.key}
+                    answer = f"{source.title}; {other.title}"
+                    yield self._question("comparison", _COMPARISON, list(terms), [source, other], answer)
+                    break
+
+    def _shared_topics(self) -> _Questions:
+        """Pairs of words that the titles of just two papers are about."""
+        sharing: dict[str, dict[Source, str]] = defaultdict(dict)
+        for source in self._sources():
+            for pair in (" ".join(pair) for phrase in source.phrases for pair in pairwise(phrase.split())):
+                sharing[stemmed([pair])[0]][source] = pair
+        used: set[frozenset[Source]] = set()
+        for sources in sharing.values():
+            topic = next(iter(sources.values()))
+            if len(sources) == 2 and frozenset(sources) not in used and len(self._having_all(topic)) <= 5:
+                used.add(frozenset(sources))
+                answer = "; ".join(source.title for source in sources)
+                yield self._question("shared topic", _TOGETHER, [topic], list(sources), answer)
+
+    def _missing(self, answerable: _Questions) -> _Questions:
+        """Those with a close look-alike come first."""
+        found = []
+        for question in islice(answerable, _MOST_SOURCES // 5):
+            shares = self._material.shares(question.expected_answer)
+            stating = sorted(self._material.stating_in_body(question.expected_answer, _RELEVANT))
+            hidden = tuple(dict.fromkeys((*question.expected, *question.also_relevant, *stating)))
+            alike = tuple(key for key, share in shares.items() if share >= _ALIKE and key not in hidden)[:5]
+            missing = AuditQuestion(
+                question.text, self._round, question.form, Expectation.DECLINE, hidden=hidden, look_alikes=alike
+            )
+            found.append((min(shares[alike[0]], _CLOSELY_ALIKE) if alike else 0.0, missing))
+        yield from (missing for _, missing in sorted(found, key=lambda each: -each[0]))
+
+    def _negatives(self, form: str, templates: _Templates) -> _Questions:
+        for source in self._sources():
+            if topic := self._topic(source):
+                yield self._question(form, templates, [topic], [source], source.title)
+
+    def _altered_figures(self) -> _Questions:
+        for source in self._sources():
+            for finding in source.findings():
+                figure = _FIGURE.search(finding)
+                if figure and (wrong := _altered(figure[1])) not in re.findall(r"[\d.]*\d", source.abstract):
+                    premise = source.uncapitalised(f"{finding[: figure.start()]}{wrong}{finding[figure.end() :]}")
+                    yield self._question("altered figure", _PREMISE, [premise], [source], finding, Expectation.CORRECT)
+                    break
+
+    def _vague(self) -> _Questions:
+        for text in self._random.sample(_VAGUE, 3):
+            yield AuditQuestion(text, self._round, "vague reference", Expectation.ASK_BACK)
+
+    def _sources(self) -> list[Source]:
+        sources = self._material.sources
+        return self._random.sample(sources, min(len(sources), _MOST_SOURCES))
+
+    def _topic(self, source: Source) -> str:
+        """As few of its key terms as set it apart from all but two other papers."""
+        if has_cjk(source.title):
+            return source.title
+        phrases = sorted(source.phrases, key=lambda phrase: -self._material.weight(phrase))
+        topics = (" and ".join(phrases[:count]) for count in (1, 2, 3))
+        return next((each for each in topics if len(words(each)) > 1 and len(self._having_all(each)) <= 3), "")
+
+    def _term_of(self, source: Source, other: Source) -> str:
+        if has_cjk(source.title):
+            return source.title
+        own = (each for each in source.phrases if not subject_stems(each) <= other.stems)
+        telling = (each for each in own if len(words(each)) > 1 and len(self._having_all(each)) <= 3)
+        return max(telling, key=self._material.weight, default="")
+
+    def _having_all(self, text: str) -> list[str]:
+        return [key for key, share in self._material.shares(text).items() if share > 0.999]
+
+    def _question(
+        self,
+        form: str,
+        templates: _Templates,
+        parts: list[str],
+        sources: list[Source],
+        answer: str,
+        expectation: Expectation = Expectation.FIND,
+    ) -> AuditQuestion:
+        wordings = (has_cjk(parts[0]) and templates[1]) or templates[0]
+        if wordings not in self._turns:
+            self._turns[wordings] = cycle(self._random.sample(wordings, len(wordings)))
+        expected = tuple(source.key for source in sources)
+        asked = subject_stems(" ".join(parts))
+        own = frozenset(chain(subject_stems(answer), *(source.stems for source in sources)))
+        shares = chain.from_iterable(self._material.shares(text).items() for text in (*parts, answer))
+        relevant = dict.fromkeys(key for key, share in shares if share >= _RELEVANT and key not in expected)
+        return AuditQuestion(
+            text=next(self._turns[wordings]).format(*parts),
+            round=self._round,
+            form=form,
+            expectation=expectation,
+            expected=expected,
+            expected_answer=answer,
+            also_relevant=tuple(relevant),
+            overlap=len(asked & own) / len(asked) if asked else None,
+        )
+
+
+def _altered(number: str) -> str:
+    """Far enough off that no rounding explains it, and still a possible percentage."""
+    value = float(number)
+    return f"{value * 0.6 if value > 50 else value * 1.5 + 3:.{len(number.partition('.')[2])}f}"

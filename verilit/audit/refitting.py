@@ -1,0 +1,188 @@
+"""Refits each of verilit's four thresholds to the user's marks, and judges whether that is a gain."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from verilit.audit import marking
+from verilit.audit.fitting import (
+    Example,
+    Outcome,
+    Setting,
+    chance_of,
+    cross_validated,
+    fit_confidence,
+    fit_threshold,
+    log_odds_of,
+    performance,
+)
+from verilit.claims.verdict import Thresholds
+from verilit.core.answer import Label
+from verilit.core.calibration import Mark, MarkKind, Performance, Refit
+from verilit.core.claims import ClaimVerdict
+from verilit.core.text import plural
+from verilit.search.calibration import Calibration, Logistic, default_calibration, usable
+
+FEWEST_QUESTIONS, FEWEST_OF_EACH, FEWEST_CORRECTIONS = 10, 3, 5
+
+_CLEARLY_LOWER = 0.9  # of the Brier score, where the decisions are no better and no worse
+
+
+@dataclass(slots=True)
+class Proposal:
+    """The fields of the two files of thresholds that are worth changing."""
+
+    refits: list[Refit] = field(default_factory=list)
+    search: dict[str, Any] = field(default_factory=dict)
+    claims: dict[str, Any] = field(default_factory=dict)
+
+
+def refit_all(marks: Sequence[Mark], search: Calibration, claims: Thresholds) -> Proposal:
+    """`search` and `claims` are in force. Every fit starts from the defaults, so repeating it never drifts."""
+    proposal = Proposal()
+    questions, labels, verdicts = ([each for each in marks if each.kind is kind] for kind in MarkKind)
+    judged = [each for each in verdicts if marking.SUPPORTS in each.signals]
+    for fields, (refit, changed) in (
+        (proposal.search, _answers(questions, search)),
+        (proposal.search, _labels(labels, search)),
+        (proposal.claims, _verdicts("supported", judged, claims)),
+        (proposal.claims, _verdicts("contradicted", judged, claims)),
+    ):
+        proposal.refits.append(refit)
+        fields |= changed if refit.is_better else {}
+    return proposal
+
+
+_Refitted = tuple[Refit, dict[str, Any]]
+
+
+def _answers(all_marks: Sequence[Mark], in_force: Calibration) -> _Refitted:
+    marks = [each for each in all_marks if not each.signals.get(marking.IS_LOOKUP)]
+    lookups = len(all_marks) - len(marks)
+    aside = f" {plural(lookups, 'lookup')} did not count: one sentence settles a lookup." if lookups else ""
+    yes = sum(each.value == marking.ANSWERABLE for each in marks)
+    if len(marks) < FEWEST_QUESTIONS or min(yes, len(marks) - yes) < FEWEST_OF_EACH:
+        need = f"It needs {FEWEST_QUESTIONS} marked questions, {FEWEST_OF_EACH} of each kind; twenty are better."
+        return Refit("answer", len(marks), f"{need} It has {yes} answerable and {len(marks) - yes} not.{aside}"), {}
+    default = default_calibration()
+
+    def example(mark: Mark, calibration: Calibration) -> Example:
+        papers = int(mark.signals[marking.CORE_PAPERS])
+        made = _example(mark, calibration.sufficiency, mark.value == marking.ANSWERABLE)
+        counted = None if mark.signals.get(marking.WAIVES_COUNT) else papers
+        return replace(made, log_odds=made.log_odds if papers else None, papers=counted)
+
+    def fit(examples: Sequence[Example]) -> Setting:
+        slope, offset = fit_confidence(examples)
+        return replace(fit_threshold(examples, default.core_papers), slope=slope, offset=offset)
+
+    before = _outcomes([example(each, in_force) for each in marks], Setting(papers=in_force.core_papers))
+    examples = [example(each, default) for each in marks]
+    refit, setting = _compared("answer", len(marks), before, examples, fit)
+    models = [_moved(model, setting) for model in default.sufficiency]
+    changes = (
+        ("confidence for an answer", in_force.sufficiency[0].threshold, models[0].threshold),
+        ("core papers for an answer", in_force.core_papers, setting.papers),
+    )
+    fields = {"sufficiency": list(map(asdict, models)), "core_papers": setting.papers}
+    return replace(refit, changes=changes, reason=refit.reason + aside), fields
+
+
+def _labels(marks: Sequence[Mark], in_force: Calibration) -> _Refitted:
+    def examples(calibration: Calibration) -> list[Example]:
+        return list(_weighted(marks, lambda mark: _example(mark, calibration.relevance, mark.value == Label.CORE)))
+
+    if too_few := _too_few("core", marks, "label"):
+        return too_few, {}
+    default, before = default_calibration(), _outcomes(examples(in_force), Setting())
+    refit, setting = _compared("core", _own(marks), before, examples(default), fit_threshold)
+    models = [_moved(model, setting) for model in default.relevance]
+    changes = (("relevance for core", in_force.relevance[0].threshold, models[0].threshold),)
+    return replace(refit, changes=changes), {"relevance": list(map(asdict, models))}
+
+
+def _verdicts(name: str, marks: Sequence[Mark], in_force: Thresholds) -> _Refitted:
+    signal, fixed, yes = {
+        "supported": (marking.SUPPORTS, marking.FIXED_SUPPORT, marking.SUPPORTING),
+        "contradicted": (marking.CONTRADICTS, marking.FIXED_CONTRADICTION, (ClaimVerdict.CONTRADICTED,)),
+    }[name]
+
+    def examples(thresholds: Thresholds) -> list[Example]:
+        def example(mark: Mark) -> Example:
+            chance, threshold = map(log_odds_of, (mark.signals[signal], getattr(thresholds, name)))
+            return Example(mark.subject, mark.value in yes, chance, threshold, fixed=_fixed(mark, fixed))
+
+        return list(_weighted(marks, example))
+
+    if too_few := _too_few(name, marks, "verdict"):
+        return too_few, {}
+    before = _outcomes(examples(in_force), Setting())
+    refit, setting = _compared(name, _own(marks), before, examples(Thresholds()), fit_threshold)
+    threshold = round(chance_of(log_odds_of(getattr(Thresholds(), name)) + setting.shift), 4)
+    return replace(refit, changes=((f"chance for {name}", getattr(in_force, name), threshold),)), {name: threshold}
+
+
+def _example(mark: Mark, models: Sequence[Logistic], truth: bool) -> Example:
+    model = usable(models, mark.signals)
+    log_odds, threshold = map(log_odds_of, (model.chance(mark.signals), model.threshold))
+    return Example(mark.subject, truth, log_odds, threshold, fixed=_fixed(mark, marking.FIXED))
+
+
+def _fixed(mark: Mark, name: str) -> bool | None:
+    return bool(mark.signals[name]) if name in mark.signals else None
+
+
+def _weighted(marks: Sequence[Mark], example: Callable[[Mark], Example]) -> Iterator[Example]:
+    """What was merely left standing counts, all together, for no more than what the user said."""
+    own = _own(marks)
+    implied = min(0.5, own / max(len(marks) - own, 1))
+    return (replace(example(mark), weight=implied if mark.is_implied else 1.0) for mark in marks)
+
+
+def _own(marks: Sequence[Mark]) -> int:
+    return sum(not mark.is_implied for mark in marks)
+
+
+def _too_few(name: str, marks: Sequence[Mark], what: str) -> Refit | None:
+    subjects = len({mark.subject for mark in marks if not mark.is_implied})
+    if _own(marks) >= FEWEST_CORRECTIONS and subjects > 1:
+        return None
+    spread = ", from two questions or more" if what == "label" else ""
+    return Refit(name, _own(marks), f"It needs {FEWEST_CORRECTIONS} judged {what}s{spread}. It has {_own(marks)}.")
+
+
+def _outcomes(examples: Sequence[Example], setting: Setting) -> list[Outcome]:
+    return [Outcome(each, bool(setting.decides(each)), setting.chance(each)) for each in examples]
+
+
+def _compared(
+    name: str,
+    judgements: int,
+    outcomes: Sequence[Outcome],
+    examples: Sequence[Example],
+    fit: Callable[[Sequence[Example]], Setting],
+) -> tuple[Refit, Setting]:
+    before = performance(outcomes, with_confidence=name == "answer")
+    after = performance(cross_validated(examples, fit), with_confidence=name == "answer")
+    is_better, reason = _judged(before, after)
+    return Refit(name, judgements, reason, is_better, before, after), fit(examples)
+
+
+def _judged(before: Performance, after: Performance) -> tuple[bool, str]:
+    gain = before.wrongly_yes + before.wrongly_no - after.wrongly_yes - after.wrongly_no
+    was, now = before.brier or 0.0, after.brier or 0.0
+    if gain < -1e-6:
+        return False, "On judgements that the fit had not seen, it agrees with you less often."
+    if now > was:
+        return False, "On judgements that the fit had not seen, its confidence is further from the truth."
+    if gain >= 1 - 1e-6:
+        return True, "On judgements that the fit had not seen, it agrees with you more often."
+    if now < _CLEARLY_LOWER * was:
+        return True, "It agrees with you as often, and its confidence is clearly nearer the truth."
+    return False, "On judgements that the fit had not seen, it is no clear gain."
+
+
+def _moved(model: Logistic, setting: Setting) -> Logistic:
+    threshold = setting.slope * (log_odds_of(model.threshold) + setting.shift) + setting.offset
+    weights = {name: setting.slope * weight for name, weight in model.weights.items()}
+    return Logistic(weights, setting.slope * model.bias + setting.offset, chance_of(threshold))

@@ -1,0 +1,24 @@
+"""A home's own thresholds for claim verdicts."""
+
+from pathlib import Path
+
+import orjson
+
+from verilit.claims.verdict import Thresholds
+from verilit.core.errors import UnreadableFile
+
+THRESHOLDS_FILE = "claim-calibration.json"
+
+
+def load_thresholds(home: Path) -> Thresholds:
+    """The home's file need only have the fields that it changes."""
+    path = home / THRESHOLDS_FILE
+    if not path.exists():
+        return Thresholds()
+    try:
+        thresholds = Thresholds(**orjson.loads(path.read_bytes()))
+        if all(0 < each < 1 for each in (thresholds.supported, thresholds.contradicted)):
+            return thresholds
+    except (OSError, ValueError, TypeError):
+        pass
+    raise UnreadableFile(path, "This is not a usable calibration. `verilit calibrate --reset` restores the defaults.")
