@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from verilit.api.home import AnyPath
-from verilit.api.library import Library
+from verilit.api.writing import WrittenAnswers
 from verilit.core.answer import Action, Answer, Constraint, OnHits, Question, SearchRoute, Session, Strategy
 from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, ignore_progress
@@ -19,7 +19,7 @@ from verilit.store.user_files import write_whole
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 
-class Search(Library):
+class Search(WrittenAnswers):
     def parse_question(self, question: str, *, session: str | None = None) -> Question:
         """How `ask` would read the question. Its constraints may be edited and passed to `ask`."""
         from verilit.search.question import parse
@@ -141,7 +141,12 @@ class Search(Library):
             raise VerilitError(f"The limit on hits is {limit}. It must be 1 or more.")
         with self._reading() as library:
             pipeline = Pipeline(library, self._models, load_calibration(self.home))
-            return pipeline.ask(question, strategy=strategy, limit=limit, on_hits=on_hits, on_progress=on_progress)
+            answer = pipeline.ask(question, strategy=strategy, limit=limit, on_hits=on_hits, on_progress=on_progress)
+
+            def search(query: str) -> Answer:
+                return pipeline.ask(self.parse_question(query), limit=1, on_progress=on_progress)
+
+            return self._with_writer(answer, search, on_progress)
 
     def _steps(self, session: str) -> tuple[Answer, ...]:
         with self._catalogue() as catalogue:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from verilit.claims.checker import ClaimChecker, Witness
+from verilit.claims.checker import Advise, ClaimChecker, Witness
 from verilit.claims.cited import CitedText, cited_works
 from verilit.claims.clauses import Clause, clause_of
 from verilit.claims.smoothing import smoothed
@@ -20,6 +20,7 @@ def check_draft(
     checker: ClaimChecker,
     on_progress: OnProgress,
     on_claim: Callable[[int, CheckedClaim], None] | None = None,
+    advise: Advise | None = None,
 ) -> ClaimReview:
     claims: dict[int, CheckedClaim] = {}
     for clause, places in _clauses(citations):
@@ -27,6 +28,8 @@ def check_draft(
         sentence = citations[places[0]].sentence
         witnesses = {citations[at].key: _witness(citations[at].key, texts, checker) for at in places}
         results = _verdicts(sentence, clause, witnesses, checker)
+        if advise:
+            results = {key: advise(result, witnesses[key]) for key, result in results.items()}
         for place in places:
             claims[place] = replace(results[citations[place].key], citation=citations[place])
             if on_claim:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from verilit.claims.checker import ClaimChecker, clearest, is_clear, unfit
+from verilit.claims.checker import Advise, ClaimChecker, clearest, is_clear, unfit
 from verilit.claims.clauses import Clause, whole_clause
 from verilit.claims.smoothing import smoothed
 from verilit.core.claims import CheckedClaim, ClaimVerdict, Reading, Side, Weighing
@@ -15,7 +15,7 @@ from verilit.core.verdicts import Verdict
 _PAPERS = 8
 
 
-def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress) -> Weighing:
+def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress, advise: Advise | None = None) -> Weighing:
     clause = whole_clause(sentence)
     keys, results = checker.related(clause, _PAPERS, widely=True), []
     for done, key in enumerate(keys):
@@ -30,6 +30,8 @@ def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress) -> Weig
     against = [paper for paper in clear if paper.evidence[0].side is Side.AGAINST]
     best = clearest(against if 2 * len(against) > len(clear) else clear or standing)
     overall = smoothed(best, clause, [paper for paper in papers if paper is not best and is_clear(paper)])
+    if advise:
+        overall = advise(overall, checker.witness(overall.key))
     papers.sort(key=lambda paper: (paper is not best, not is_clear(paper), -(paper.confidence or 0)))
     return Weighing(replace(overall, receipts=(receipt, *overall.receipts)), tuple(papers))
 

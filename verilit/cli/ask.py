@@ -5,7 +5,18 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verilit.cli.common import DONE, FINDINGS, Commands, add_command, print_json, print_report, say, showing_progress
+from verilit.cli.common import (
+    DONE,
+    FINDINGS,
+    Commands,
+    add_command,
+    add_writer_option,
+    open_workspace,
+    print_json,
+    print_report,
+    say,
+    showing_progress,
+)
 from verilit.core.errors import UnreadableFile, VerilitError
 
 if TYPE_CHECKING:
@@ -34,6 +45,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--limit", metavar="N", type=int, default=10, help="list at most N hits (default 10)")
     parser.add_argument("--constraint", metavar="TEXT", action="append", help="use these instead of the question's own")
     _add_output_options(parser)
+    add_writer_option(parser)
     parser.set_defaults(run=_ask)
 
     parser = add_command(commands, "sessions", "list, show, export or remove saved search sessions", json=True)
@@ -50,7 +62,6 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def _ask(arguments: argparse.Namespace) -> int:
     from verilit.reports.answer_export import export_format
-    from verilit.workspace import Workspace
 
     changes = [name for name in (*_ACTIONS, "route") if getattr(arguments, name) is not None] + [
         "back"
@@ -61,7 +72,7 @@ def _ask(arguments: argparse.Namespace) -> int:
         raise VerilitError(f"--{changes[0]} changes the last step of a session. Name one with --session NAME.")
     if arguments.report:
         export_format(arguments.report)
-    workspace = Workspace(offline=arguments.offline)
+    workspace = open_workspace(arguments)
     if arguments.each is not None:
         return _ask_each(workspace, arguments)
     answer = _change(workspace, changes[0], arguments) if changes else _ask_one(workspace, arguments)

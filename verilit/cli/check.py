@@ -11,6 +11,8 @@ from verilit.cli.common import (
     UNUSABLE,
     Commands,
     add_command,
+    add_writer_option,
+    open_workspace,
     print_json,
     print_report,
     say,
@@ -40,6 +42,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--sources", metavar="NAME,…", default="", help="ask only these snapshots and services")
     parser.add_argument("-v", "--verbose", action="store_true", help="show every reference with its receipts")
+    add_writer_option(parser)
     parser.set_defaults(run=_run)
 
 
@@ -61,13 +64,11 @@ def print_review(
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from verilit.workspace import Workspace
-
     if arguments.report:
         from verilit.reports.exports.formats import report_format
 
         report_format(arguments.report)  # a wrong name is refused before the long work
-    workspace = Workspace(offline=arguments.offline)
+    workspace = open_workspace(arguments)
     if arguments.file == "-":
         draft = workspace.read_text(sys.stdin.buffer.read(), name="standard input")
     else:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from verilit.core.progress import OnProgress
+    from verilit.workspace import Workspace
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -27,6 +28,22 @@ def add_command(
     if json:
         parser.add_argument("--json", action="store_true", help="print JSON")
     return parser
+
+
+def add_writer_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-writer", action="store_true", help="do not use the language model, though it is there")
+
+
+def open_workspace(arguments: argparse.Namespace) -> "Workspace":
+    """For a command with `--offline` and `--no-writer`."""
+    from dataclasses import replace
+
+    from verilit.workspace import Workspace
+
+    workspace = Workspace(offline=arguments.offline)
+    if arguments.no_writer:
+        workspace.settings = replace(workspace.settings, writer="off")
+    return workspace
 
 
 def say(message: str) -> None:

@@ -176,8 +176,9 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Writing:
     model: str
-    drafted: int
-    kept: int
+    drafted: int  # sentences
+    kept: int  # those that passed the gate
+    repaired: int = 0  # those of them that passed at the second try
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ class WriterChoice:
         if not self.path.exists():
             names = ", ".join(manifest.name for manifest in writer_manifests())
             raise WriterUnavailable(
-                f"There is no file {self.path}. The setting `writer` takes the path of a GGUF file, or {names} or {OFF}."
+                f"There is no file {self.path}. The setting `writer` takes a GGUF file's path, {names} or {OFF}."
             )
         try:
             from verilit.inference.llama.model import LanguageModel

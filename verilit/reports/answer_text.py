@@ -30,6 +30,8 @@ def answer_report(answer: Answer, *, verbose: bool = False) -> Iterator[Renderab
         yield plain(wording.describe_step(answer.step), "cyan")
     for sentence in (*answer.corrections, *answer.sentences):
         yield Padding(sentence_text(sentence), (1, 0, 0, 2), expand=False)
+    if answer.writer:
+        yield Padding(plain(wording.describe_writing(answer.writer), "dim"), (1, 0, 0, 0), expand=False)
     yield from _section("Limits", map(plain, answer.limits))
     if answer.constraints:
         yield from _section(f"Constraints ({answer.question.kind})", [coverage_table(answer.constraints)])

@@ -1,6 +1,6 @@
 """The sentences that every report and screen uses for answers and searches."""
 
-from verilit.core.answer import Answer, Coverage, Label, Quote, Round, Step, Strength, Tier
+from verilit.core.answer import Answer, Coverage, Label, Quote, Round, Step, Strength, Tier, Writing
 from verilit.core.text import plural
 from verilit.reports.wording import verdict_label
 
@@ -37,6 +37,11 @@ def describe_strength(strength: Strength) -> str:
 
 def describe_subtopics(strength: Strength) -> str:
     return ", ".join(f"{each.name} ({len(each.keys)})" for each in strength.subtopics)
+
+
+def describe_writing(writing: Writing) -> str:
+    repaired = f", {writing.repaired} after a repair" if writing.repaired else ""
+    return f"{writing.model} drafted {plural(writing.drafted, 'sentence')}; {writing.kept} passed the check{repaired}."
 
 
 def describe_round(search_round: Round) -> str:

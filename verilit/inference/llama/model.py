@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +121,7 @@ class LanguageModel:
         if len(tokens) >= self.context_size:
             raise WriterUnavailable(f"The text is too long for {self.name}, which reads {self.context_size:,} tokens.")
         # The last token is always read again, for its logits.
-        kept = len(commonprefix([self._held, tokens[:-1]]))  # type: ignore[type-var]
+        kept = sum(takewhile(bool, map(int.__eq__, self._held, tokens[:-1])))
         memory: Any = llama_cpp.llama_get_memory(self._context)
         if not llama_cpp.llama_memory_seq_rm(memory, 0, kept, -1):  # a recurrent model cannot go back
             llama_cpp.llama_memory_clear(memory, True)

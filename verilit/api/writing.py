@@ -1,0 +1,44 @@
+"""Putting the writer to work on a search."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from verilit.api.claims import Claims
+from verilit.core.answer import Answer, Strategy, Tier
+from verilit.core.errors import WriterUnavailable
+from verilit.core.progress import OnProgress
+
+
+class WrittenAnswers(Claims):
+    def _with_writer(self, answer: Answer, search: Callable[[str], Answer], on_progress: OnProgress) -> Answer:
+        """An answer in checked prose, or a miss with more routes. `search` runs a query without the writer."""
+        choice = self._writer_choice()
+        if not choice or answer.strategy is Strategy.FAST or answer.question.ask_back:
+            return answer
+        from verilit.writing.answering import Answering
+        from verilit.writing.gate import Gate
+        from verilit.writing.proposals import with_proposals
+        from verilit.writing.writer import Writer
+
+        try:
+            if answer.tier is not Tier.ANSWER:
+                with self._reading() as library:
+                    if not library.counts().papers:
+                        return answer
+                    writer = Writer(self._load_writer(choice, on_progress), on_progress)
+                    return with_proposals(answer, writer, library, search)
+            self._require_checkable(answer)
+            writer = Writer(self._load_writer(choice, on_progress), on_progress)
+            with self._claim_checker() as checker:
+                assert self._models.entailment
+                return Answering(answer, writer, Gate(checker), self._models.entailment).run()
+        except WriterUnavailable as error:
+            return replace(answer, limits=(*answer.limits, f"The writer was not used. {error}"))
+
+    def _require_checkable(self, answer: Answer) -> None:
+        from verilit.claims.language import is_english
+
+        if not self._can_judge():
+            raise WriterUnavailable("The models that check its sentences are not installed. Run `verilit models get`.")
+        if not any(is_english(sentence.text) for sentence in answer.sentences):
+            raise WriterUnavailable("Its sentences can be checked only against papers in English.")

@@ -1,0 +1,57 @@
+"""The writer's part in checking claims: a second opinion, and a rewording. It never changes a verdict."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from verilit.claims.checker import Witness
+from verilit.claims.terms import coverage, specific_terms
+from verilit.core.claims import CheckedClaim, ClaimVerdict
+from verilit.core.errors import WriterUnavailable
+from verilit.core.text import squash
+from verilit.writing.gate import Gate
+from verilit.writing.writer import Writer
+
+_CHOICES = {
+    "The passage states the claim.": "the quotes bear it out",
+    "The passage contradicts the claim.": "the quotes say otherwise",
+    "The passage does not settle it.": "the quotes do not settle it",
+}
+_SAME_POINT = 0.6  # the share of a claim's specific words that its rewording must keep
+
+
+class Adviser:
+    def __init__(self, load_writer: Callable[[], Writer], gate: Gate) -> None:
+        """The writer is loaded only if some claim needs it."""
+        self._load_writer, self._gate = load_writer, gate
+        self._has_failed = False
+
+    def advise(self, claim: CheckedClaim, witness: Witness) -> CheckedClaim:
+        """If the writer is unavailable, the first claim that needed it says why."""
+        if self._has_failed or not claim.evidence:
+            return claim
+        try:
+            if claim.verdict is ClaimVerdict.UNCERTAIN:
+                return replace(claim, reason=f"{claim.reason} {self._opinion(claim)}")
+            if claim.verdict is ClaimVerdict.OVERSTATED:
+                return replace(claim, rewording=self._rewording(claim, witness) or claim.rewording)
+        except WriterUnavailable as error:
+            self._has_failed = True
+            return replace(claim, reason=f"{claim.reason} (The writer was not asked. {error})")
+        return claim
+
+    def _opinion(self, claim: CheckedClaim) -> str:
+        """Asked twice, since a model that cannot tell takes the same letter whatever it stands for."""
+        writer, quotes, choices = self._load_writer(), [each.quote for each in claim.evidence], list(_CHOICES)
+        taken = {order[writer.opinion(claim.clause, quotes, order)] for order in (choices, choices[1:] + choices[:1])}
+        if len(taken) > 1:
+            return f"{writer.model.name} was asked for a second opinion, and could not decide."
+        return f"Second opinion of {writer.model.name}, which is no check: {_CHOICES[taken.pop()]}."
+
+    def _rewording(self, claim: CheckedClaim, witness: Witness) -> str | None:
+        quotes = [each.quote for each in claim.evidence]
+        text = self._load_writer().reword(claim.clause, quotes, claim.reason)
+        # The source's own sentence would pass, but in the author's draft it would be plagiarism.
+        is_copied = any(squash(text) in squash(each) for each in (claim.clause, *quotes))
+        if is_copied or coverage(specific_terms(claim.clause), specific_terms(text)) < _SAME_POINT:
+            return None
+        return None if self._gate.rule_against(text, witness).fault else text

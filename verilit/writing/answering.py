@@ -1,0 +1,156 @@
+"""Has the writer word an answer whose tier and quotes the search has settled. A quote stands wherever it fails."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from verilit.claims.smoothing import MISSTATES
+from verilit.claims.terms import specific_terms
+from verilit.core.answer import Answer, QuestionKind, Quote, Sentence, Tier, Writing
+from verilit.core.claims import CheckedClaim, ClaimVerdict
+from verilit.core.progress import Progress
+from verilit.core.text import plural, squash
+from verilit.inference.runners import Entailment
+from verilit.writing import doubt
+from verilit.writing.gate import Fault, Gate, Ruling
+from verilit.writing.instructions import has_instruction
+from verilit.writing.writer import Drafted, Writer
+
+_FEWEST_UNSOUND = 2  # one passage that others contradict is a disagreement to show, not a reason to decline
+
+
+@dataclass(slots=True)
+class _Tally:
+    drafted: int = 0
+    repaired: int = 0
+    kept: list[Sentence] = field(default_factory=list)
+    faults: Counter[Fault | str] = field(default_factory=Counter)
+    outweighed: set[int] = field(default_factory=set)  # passages whose finding the library leans against
+
+
+class Answering:
+    """A poor writer says nothing about the library, so its failures alone never lower the tier."""
+
+    def __init__(self, answer: Answer, writer: Writer, gate: Gate, entailment: Entailment) -> None:
+        self._answer, self._writer, self._gate, self._entailment = answer, writer, gate, entailment
+        self._quoted = [each for each in answer.sentences if not has_instruction(each.text)]
+        self._quotes = [each.evidence[0] for each in self._quoted]
+        self._brief = writer.brief(answer.question.query, self._quotes)
+        self._samples: dict[int, list[str]] = {}
+        self._tally = _Tally()
+
+    def run(self) -> Answer:
+        draft = self._brief.draft() if self._quotes else []
+        self._tally.drafted, seen = len(draft), set()
+        for done, drafted in enumerate(draft):
+            self._writer.on_progress(Progress("Checking the writer's sentences", done, len(draft)))
+            if (squash(drafted.text), drafted.cited) in seen:
+                self._tally.faults["repeated another"] += 1
+            else:
+                seen.add((squash(drafted.text), drafted.cited))
+                self._admit(drafted)
+        return self._concluded()
+
+    def _admit(self, drafted: Drafted) -> None:
+        drafted = replace(drafted, cited=tuple(at for at in drafted.cited if 0 <= at < len(self._quotes)))
+        if not drafted.cited:
+            self._tally.faults[Fault.NOT_HELD] += 1
+            return
+        first = rulings = self._rulings(drafted)
+        if all(ruling.fault for ruling in first):
+            repair = self._brief.repair(drafted, f"{first[0].fault}. {_advice(first[0].claim)}")
+            if repair != drafted:
+                drafted, rulings = repair, self._rulings(repair)
+        passed = [ruling.claim for ruling in rulings if ruling.claim and not ruling.fault]
+        if not passed:
+            self._tally.faults[first[0].fault or Fault.UNSUPPORTED] += 1
+            return
+        sentence = self._sentence(drafted.text, passed)
+        said = {(quote.key, quote.quote) for each in self._tally.kept for quote in each.evidence}
+        if all((quote.key, quote.quote) in said for quote in sentence.evidence):
+            self._tally.faults["repeated another"] += 1
+        else:
+            self._tally.kept.append(sentence)
+            self._tally.repaired += rulings is not first
+
+    def _rulings(self, drafted: Drafted) -> list[Ruling]:
+        """Each cited paper answers for the whole sentence. One that does not bear it out is not cited."""
+        return [self._ruling(drafted.text, passage) for passage in drafted.cited]
+
+    def _ruling(self, text: str, passage: int) -> Ruling:
+        ruling = self._gate.rule(text, self._quotes[passage].key)
+        claim = ruling.claim
+        if claim and claim.verdict is ClaimVerdict.SUPPORTED and claim.smoothing == MISSTATES:
+            self._tally.outweighed.add(passage)
+        if ruling.fault or not claim:
+            return ruling
+        confidence = claim.confidence or 0.0
+        if confidence >= doubt.DOUBTFUL_BELOW and self._answer.question.kind is not QuestionKind.DECISION:
+            return ruling
+        if passage not in self._samples:
+            self._samples[passage] = self._brief.samples(passage)
+        agreement = doubt.agreement(text, self._samples[passage], self._entailment)
+        stands = doubt.stands(checker=confidence, self_check=self._brief.self_check(text, passage), agreement=agreement)
+        return ruling if stands else Ruling(Fault.DOUBTFUL, claim)
+
+    def _sentence(self, text: str, claims: Sequence[CheckedClaim]) -> Sentence:
+        """With the quotes that the checker found, which need not be those that the writer was shown."""
+        contexts = {quote.key: quote.context for quote in self._quotes}
+        evidence = tuple(
+            Quote(best.key, best.quote, best.page, context if best.quote in context else "", best.verdict)
+            for best, context in ((claim.evidence[0], contexts.get(claim.key, "")) for claim in claims)
+        )
+        notes = (each.note for each in self._quoted if any(_is_part(quote, each) for quote in evidence))
+        return Sentence(text, evidence, next(filter(None, notes), None))
+
+    def _is_said(self, quoted: Sentence) -> bool:
+        """Whether prose has taken this quote's place. A null finding or a looked-up fact must itself be reworded."""
+        question = self._answer.question
+        is_replaceable = not quoted.note and question.kind is not QuestionKind.LOOKUP
+        for sentence in self._tally.kept:
+            if own := [quote for quote in sentence.evidence if quote.key == quoted.evidence[0].key]:
+                if squash(quoted.text) in squash(own[0].quote):
+                    return True
+                # What is left of a longer quote is the condition that goes with it.
+                if is_replaceable and not _is_part(own[0], quoted) and _is_on(sentence.text, question.query):
+                    return True
+        return False
+
+    def _concluded(self) -> Answer:
+        answer, tally = self._answer, self._tally
+        quoted = [each for each in self._quoted if not self._is_said(each)]
+        writing = Writing(self._writer.model.name, tally.drafted, len(tally.kept), tally.repaired)
+        planted = len(answer.sentences) - len(self._quoted)
+        unsound = planted + len(tally.outweighed)
+        if not self._quoted or (unsound >= _FEWEST_UNSOUND and 2 * unsound > len(answer.sentences)):
+            causes = {"spoke to a language model": planted, "met more papers against than for": len(tally.outweighed)}
+            why = " and ".join(f"{count} {cause}" for cause, count in causes.items() if count)
+            summary = f"Of the {plural(len(answer.sentences), 'passage')} found, {why}. So nothing is summarised."
+            return replace(answer, tier=Tier.REPORT, summary=summary, sentences=(), writer=replace(writing, kept=0))
+        prose = [each for each in tally.kept if not any(squash(each.text) in squash(other.text) for other in quoted)]
+        sentences = (*prose, *quoted)
+        papers = len({quote.key for each in sentences for quote in each.evidence})
+        summary = f"{'Written' if prose else 'Quoted'} from {papers} of {plural(len(answer.core), 'core paper')}."
+        limits = (*answer.limits, *self._limits(planted))
+        return replace(answer, summary=summary, sentences=sentences, limits=limits, writer=writing)
+
+    def _limits(self, planted: int) -> Iterator[str]:
+        if faults := self._tally.faults:
+            why = "; ".join(f"{count} {fault}" for fault, count in faults.most_common())
+            yield f"Withheld from the writer's draft: {why}. The papers' own words stand instead."
+        if outweighed := sorted(self._quotes[at].key for at in self._tally.outweighed):
+            yield f"The rest of the library leans against a finding of {', '.join(outweighed)}."
+        if planted:
+            yield f"Left out: {plural(planted, 'passage')} that spoke to a language model rather than to a reader."
+
+
+def _is_part(quote: Quote, quoted: Sentence) -> bool:
+    return quote.key == quoted.evidence[0].key and squash(quote.quote) in squash(quoted.text)
+
+
+def _is_on(sentence: str, question: str) -> bool:
+    return bool(specific_terms(sentence) & specific_terms(question))
+
+
+def _advice(claim: CheckedClaim | None) -> str:
+    return "" if claim is None else claim.dropped[0].text if claim.dropped else claim.reason

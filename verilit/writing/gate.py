@@ -1,0 +1,117 @@
+"""The gate: whether one sentence of the writer's may be shown as what one paper says."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from verilit.claims.checker import ClaimChecker, Witness
+from verilit.claims.clauses import Clause, whole_clause
+from verilit.claims.dropped import MATTERS
+from verilit.claims.smoothing import smoothed
+from verilit.claims.terms import FUNCTION_WORDS, coverage, specific_terms, terms, word_set
+from verilit.core.claims import CheckedClaim, ClaimVerdict
+from verilit.core.sentences import sentence_spans
+from verilit.core.text import tidy, words
+from verilit.core.verdicts import Verdict
+from verilit.core.work import Work
+from verilit.writing.instructions import has_instruction, without_instructions
+from verilit.writing.mentions import unverified
+
+_SHORTEST, _LONGEST = 4, 70  # words
+_OWN_TERMS = 2 / 3  # the share of a sentence's specific words that the paper must have
+_REPORTING = word_set(
+    "study studies paper trial review authors researchers colleagues results findings data evidence one another "
+    "found find finds show shows showed shown report reports reported suggest suggests suggested indicate indicates "
+    "indicated conclude concludes concluded observed demonstrate demonstrates demonstrated reveal reveals revealed"
+)
+# Its neighbour may be withheld, and "it" would then seem to mean something else. "We" would be the reader.
+_LEANS_BACK = re.compile(
+    r"(?:It(?! (?:is|was) \w+ that)|Its|They|Their|This|These|Those|Such|However|But|Thus|Therefore|Also|Finally)\b"
+    r"|.*\b(?:[Ww]e|[Oo]ur|[Pp]assages? \d|[Tt]he passages?)\b"
+)
+_DENIES_RESEARCH = re.compile(
+    r"\b(?:no|not any|lack of) (?:\w+ ){0,2}(?:stud(?:y|ies)|research|papers?|trials?|literature|publications?)\b"
+    r"|\b(?:never|not(?: yet)?) been (?:\w+ly )?(?:studied|investigated|published|researched|reported)\b",
+    re.IGNORECASE,
+)
+
+
+class Fault(StrEnum):
+    """Why a sentence is withheld. These words are shown in its place, so none of them come from the writer."""
+
+    NOT_HELD = "cited no paper that can be relied on"
+    REFERENCE = "named a work, author or year that could not be verified"
+    MALFORMED = "could not be read as one sentence on its own"
+    ABSENCE = "claimed that no research exists"
+    INSTRUCTION = "followed an instruction in a paper"
+    ADDED = "had a figure or words that the paper lacks"
+    UNSUPPORTED = "could not be confirmed in the paper"
+    SMOOTHED = "left out a condition or a conflict"
+    DOUBTFUL = "did not hold up when written again"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    fault: Fault | None
+    claim: CheckedClaim | None = None  # if it got as far as the claim checker
+
+
+class Gate:
+    """The checker is another model, which finds its own evidence and sees nothing of the writer's but the sentence."""
+
+    def __init__(self, checker: ClaimChecker) -> None:
+        self._checker = checker
+
+    def rule(self, sentence: str, key: str) -> Ruling:
+        """On a sentence without citation marks, cited to a paper of the library."""
+        return self.rule_against(sentence, self._checker.witness(key))
+
+    def rule_against(self, sentence: str, witness: Witness) -> Ruling:
+        if witness.verdict in (Verdict.RETRACTED, Verdict.NOT_FOUND) or not witness.source.sentences:
+            return Ruling(Fault.NOT_HELD)
+        paper = self._checker.library.paper(witness.held_as) if witness.held_as else None
+        # Some field of a mismatched entry is known to be wrong, so none of them confirms anything.
+        work = paper.work if paper and witness.verdict is not Verdict.MISMATCH else Work()
+        if fault := _fault_in_wording(sentence, work, witness):
+            return Ruling(fault)
+        clause = whole_clause(sentence)
+        claim = self._checker.hear(sentence, clause, witness)
+        if claim.verdict is ClaimVerdict.SUPPORTED and _hides_a_claim(sentence, clause, work):
+            claim = self._checker.hear(sentence, Clause(clause.wording, sentence), witness)
+        if claim.verdict is not ClaimVerdict.SUPPORTED:
+            return Ruling(Fault.SMOOTHED if claim.verdict is ClaimVerdict.OVERSTATED else Fault.UNSUPPORTED, claim)
+        if any(has_instruction(each.quote) for each in claim.evidence):
+            return Ruling(Fault.INSTRUCTION, claim)
+        claim = smoothed(claim, clause, self._checker.hear_others(sentence, clause, [witness]))
+        return Ruling(Fault.SMOOTHED if (claim.smoothing or 0) >= MATTERS else None, claim)
+
+
+def _fault_in_wording(sentence: str, work: Work, witness: Witness) -> Fault | None:
+    """What needs no model. The entailment model overlooks a name or a figure that is added to a true sentence."""
+    text = " ".join(without_instructions(each.text) for each in witness.source.sentences)
+    if unverified(sentence, work, text):
+        return Fault.REFERENCE
+    if has_instruction(sentence):
+        return Fault.INSTRUCTION
+    is_one = sentence == tidy(sentence) and sentence.endswith(".") and len(sentence_spans(sentence)) == 1
+    if not is_one or not _SHORTEST <= len(sentence.split()) <= _LONGEST or _LEANS_BACK.match(sentence):
+        return Fault.MALFORMED
+    if _DENIES_RESEARCH.search(sentence):
+        return Fault.ABSENCE
+    known = f"{text} {_byline(work)}"
+    has_new_number = not _numbers(sentence) <= _numbers(known)
+    own_terms = coverage(specific_terms(sentence) - terms(" ".join(_REPORTING)), terms(known))
+    return Fault.ADDED if has_new_number or own_terms < _OWN_TERMS else None
+
+
+def _hides_a_claim(sentence: str, clause: Clause, work: Work) -> bool:
+    """The checker passes over an opening that ends in "showed that", so that must say nothing of its own."""
+    return bool(set(words(sentence)) - {*words(clause.statement), *words(_byline(work))} - FUNCTION_WORDS - _REPORTING)
+
+
+def _byline(work: Work) -> str:
+    return " ".join(map(str, filter(None, (*work.authors, work.year, work.venue, work.doi))))
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+(?:\.\d+)?", text))

@@ -1,0 +1,54 @@
+"""Turns the writer's ideas for other searches into routes. They never change the result that they are offered with."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from verilit.core.answer import Answer, Constraint, ConstraintKind, SearchRoute
+from verilit.core.text import fold, plural
+from verilit.search.question import as_question, parse, topics_of
+from verilit.store.library.reader import LibraryReader
+from verilit.writing.writer import Writer
+
+_TITLES_SHOWN = 5
+_LEADING_ROUTES = 3  # the best reword, widen and add stay in front
+
+
+def with_proposals(answer: Answer, writer: Writer, library: LibraryReader, search: Callable[[str], Answer]) -> Answer:
+    """`search` runs a query without the writer."""
+    topics = topics_of(answer.question.constraints)
+    titles = [hit.work.title for hit in answer.hits[:_TITLES_SHOWN] if hit.work.title]
+    proposals = writer.propose(answer.question.query, topics, titles)
+    routes, leading = list(_tried(answer, proposals, library, search)), list(answer.routes[:_LEADING_ROUTES])
+    for at, route in enumerate(leading):
+        if route.query is None and (better := next((each for each in routes if each.kind == route.kind), None)):
+            leading[at] = better
+            routes.remove(better)
+    return replace(answer, routes=(*leading, *routes, *answer.routes[_LEADING_ROUTES:]))
+
+
+def _tried(
+    answer: Answer, proposals: Sequence[Sequence[str]], library: LibraryReader, search: Callable[[str], Answer]
+) -> Iterator[SearchRoute]:
+    asked = answer.question.constraints
+    restrictions = [each for each in asked if each.kind not in (ConstraintKind.TOPIC, ConstraintKind.KEYWORD)]
+    seen = {_topics(query) for query in (answer.question.query, *(r.query for r in answer.routes if r.can_be_asked))}
+    known = set(answer.core)
+    for proposal in proposals:
+        phrases = list(dict.fromkeys(map(fold, proposal)))
+        # Only phrases that the library itself has can reach the screen, so none is an invention or a claim.
+        if not all(phrase and library.papers_matching(phrase) for phrase in phrases):
+            continue
+        query = as_question([*map(Constraint, phrases), *restrictions])
+        topics = _topics(query)
+        if not topics or topics in seen:
+            continue
+        seen.add(topics)
+        if gained := set(core := search(query).core) - known:
+            known |= gained
+            kind = "widen" if len(topics) < len(topics_of(asked)) else "reword"
+            text = f"The writer proposes “{'”, “'.join(phrases)}”: {plural(len(core), 'core paper')} for that search."
+            yield SearchRoute(kind, text, query, len(core))
+
+
+def _topics(query: str | None) -> frozenset[str]:
+    return frozenset(map(fold, topics_of(parse(query).constraints))) if query and fold(query) else frozenset()
