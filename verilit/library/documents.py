@@ -32,8 +32,8 @@ class Documents:
         paper = self._table.get(id_) if id_ else None
         if holder and (holder.entry or paper is None or paper.document):
             return
-        if holder:
-            self._table.dissolve(holder.id)
+        if holder and paper:
+            self._table.merge(holder.id, into=paper.id)
         if holder or file.state == REMOVED:
             file = KnownFile(path, "pdf")
         self._ledger.keep(file._replace(paper=id_))
@@ -41,12 +41,14 @@ class Documents:
     def recognise(self, file: KnownFile, *, revive: bool) -> bool:
         """Whether its digest settles it without reading: it was only touched, or is a copy of a known file."""
         twins = self._ledger.with_content(file.digest or "")
-        if not revive and any(twin.state == REMOVED for twin in twins):
-            self._ledger.keep(file._replace(state=REMOVED, paper=None))
+        if not (revive or file.paper) and any(twin.state == REMOVED for twin in twins):
+            self._ledger.keep(file._replace(state=REMOVED))
             return True
         twin = next((twin for twin in twins if twin.state == READ and twin.paper), None)
         paper = self._table.get(twin.paper) if twin and twin.paper else None
         if paper is None or paper.document is None or file.paper not in (None, paper.id):
+            return False
+        if paper.document.file == file.path and paper.document.digest != file.digest:  # now its other version
             return False
         self._ledger.keep(file._replace(state=READ, reason=None, paper=paper.id))
         if paper.document.digest == file.digest and stamp(paper.document.file, "pdf") is None:
