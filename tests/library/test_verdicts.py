@@ -76,11 +76,11 @@ def test_a_service_confirms_an_entry_and_gives_its_abstract(online, fake, shelf)
 def test_dead_services_do_not_block_adding_and_are_asked_again_later(online, fake, shelf):
     for service in SERVICES:
         fake.fail(service, "hang-up")
-    added = online.add(write_bib(shelf / "a.bib", entry(doi=DOI), *many_entries(25)))
-    assert added.verdicts == {"unchecked": 26} and len(fake.log) < 26
+    added = online.add(write_bib(shelf / "a.bib", entry(doi=DOI), *many_entries(45)))
+    assert added.verdicts == {"unchecked": 46} and len(fake.log) < 46
     for service in SERVICES:
         fake.fail(service, None)
-    online.remove(*(f"e{number}" for number in range(25)))
+    online.remove(*(f"e{number}" for number in range(45)))
     assert online.rescan().verdicts == {"verified": 1}
 
 
