@@ -48,6 +48,7 @@ class VerilitApp(App[None]):
         "ask": _page("ask.page", "AskPage"),
         "library": _page("library.page", "LibraryPage"),
         "setup": _page("setup.page", "SetupPage"),
+        "trust": _page("trust.page", "TrustPage"),
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1,question_mark", "help", "Help", show=False, tooltip="Explain this page and its keys"),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from verilit.tui.app import VerilitApp
     from verilit.workspace import Workspace
 
-TABS = {"review": "f2", "ask": "f3", "library": "f4", "setup": "f5"}
+TABS = {"review": "f2", "ask": "f3", "library": "f4", "setup": "f5", "trust": "f6"}
 
 _STATUS_EVERY_SECONDS = 0.2
 

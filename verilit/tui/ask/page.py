@@ -25,6 +25,7 @@ from verilit.tui.dialogs.prompt import Prompt
 from verilit.tui.exporting import export
 from verilit.tui.opening import copy, open_address, open_pdf
 from verilit.tui.page import Page
+from verilit.tui.trust.judging import judge_result
 from verilit.tui.widgets.line import Line, clickable
 from verilit.tui.widgets.reading import Reading, key_hint
 from verilit.tui.widgets.rows import Rows
@@ -65,6 +66,9 @@ class AskPage(Page):
         Binding("u", "back", "Back", tooltip="Go one step back on the trail"),
         Binding("t", "trail", "Trail", tooltip="Show each step, with what it gained and lost"),
         Binding("w", "why", "Why", tooltip="Show the rounds, passages and receipts behind the result"),
+        Binding(
+            "v", "judge", "Judge", False, tooltip="Correct the hit's label, or mark the question as answerable or not"
+        ),
         Binding("p", "pdf", "PDF", tooltip="Open the paper at the passage's page"),
         Binding("o", "look_up", "Open", tooltip="Open the paper's DOI in the browser"),
         Binding("e", "export", "Export", tooltip="Write the answer or the report of a miss to a file"),
@@ -131,7 +135,7 @@ class AskPage(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         answer, hit = self.asking.answer, self.hit
-        conditions: dict[str, object] = dict.fromkeys(("route", "keyword", "trail", "why", "export"), answer)
+        conditions: dict[str, object] = dict.fromkeys(("route", "keyword", "trail", "why", "judge", "export"), answer)
         conditions["back"] = answer and len(self.asking.steps) > 1
         conditions |= {"pdf": hit and hit.file, "look_up": hit and own_links(hit.work), "results": self._rows.items}
         conditions["question"] = self.focused is not self._question
@@ -165,6 +169,10 @@ class AskPage(Page):
 
     def action_trail(self) -> None:
         self.desk.consult(Notice("The trail of this search", views.trail(self.asking.steps)))
+
+    def action_judge(self) -> None:
+        if answer := self.asking.answer:
+            judge_result(self.desk, answer, self.hit)
 
     def action_why(self) -> None:
         if answer := self.asking.answer:

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from verilit.core.claims import Preparation
+from verilit.core.claims import CheckedClaim, Preparation
 from verilit.core.corrections import Correction
 from verilit.core.verdicts import CheckedReference
 from verilit.reports.bibtex.entry import bibtex_entry
@@ -53,6 +53,7 @@ class ReviewPage(Page):
         Binding("A", "fix_all", "Fix all", show=False, tooltip="Show all the sure fixes, and accept them"),
         Binding("c", "choose", "Choose", tooltip="Choose another candidate record for this entry"),
         Binding("m", "mark", "Mark", tooltip="Mark as checked by me, with a note; or withdraw that"),
+        Binding("v", "judge", "Judge", show=False, tooltip="Correct the verdict on a claim, for calibration"),
         Binding("r", "retry", "Retry", tooltip="Ask the services again about this and all unchecked references"),
         Binding("o", "look_up", "Open", tooltip="Open the DOI in the browser, or a search if it has none"),
         Binding("p", "pdf", "PDF", tooltip="Open the library's PDF, at the page of the evidence"),
@@ -135,6 +136,7 @@ class ReviewPage(Page):
             "mark": lambda: result and is_file and is_done,
             "retry": lambda: is_done and not self.desk.in_demo,
             "pdf": self._evidence_file,
+            "judge": self._judged_claims,
             **dict.fromkeys(("look_up", "copy"), lambda: result),
             **dict.fromkeys(("filter", "search"), lambda: opened),
             **dict.fromkeys(("export", "fix_all"), lambda: is_done),
@@ -171,6 +173,12 @@ class ReviewPage(Page):
     def action_mark(self) -> None:
         if self.opened and self.result:
             mending.mark_checked(self.desk, self.opened.draft.file, self.result, self._decided)
+
+    def action_judge(self) -> None:
+        from verilit.tui.trust.judging import judge_claim
+
+        if self.opened and (claims := self._judged_claims()):
+            judge_claim(self.desk, claims, list(self.opened.claims.values()))
 
     def action_retry(self) -> None:
         if self._checking:
@@ -220,6 +228,11 @@ class ReviewPage(Page):
     def _correction(self, result: CheckedReference | None) -> Correction | None:
         correction = self.workspace.correction(result) if result and result.differences else None
         return correction if correction and is_correctable(correction.reference) else None
+
+    def _judged_claims(self) -> list[CheckedClaim]:
+        place = self._rows.current
+        citing = self._shown.citing(place) if self._shown and place is not None and place != SUMMARY else []
+        return [claim for _, claim in citing if claim and claim.chances]
 
     def _evidence_file(self) -> tuple[str, int | None] | None:
         place = self._rows.current

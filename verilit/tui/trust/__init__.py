@@ -1,0 +1,1 @@
+"""The Trust page: the self-audit, and calibration to the user's judgements."""
