@@ -1,6 +1,7 @@
 """The gate: whether one sentence of the writer's may be shown as what one paper says."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,7 +9,7 @@ from verilit.claims.checker import ClaimChecker, Witness
 from verilit.claims.clauses import Clause, whole_clause
 from verilit.claims.dropped import MATTERS
 from verilit.claims.smoothing import smoothed
-from verilit.claims.terms import FUNCTION_WORDS, coverage, specific_terms, terms, word_set
+from verilit.claims.terms import FUNCTION_WORDS, content_words, coverage, specific_terms, terms, word_set
 from verilit.core.claims import CheckedClaim, ClaimVerdict
 from verilit.core.sentences import sentence_spans
 from verilit.core.text import tidy, words
@@ -19,6 +20,9 @@ from verilit.writing.mentions import unverified
 
 _SHORTEST, _LONGEST = 4, 70  # words
 _OWN_TERMS = 2 / 3  # the share of a sentence's specific words that the paper must have
+_WORDS_OF_A_CLAUSE = 3
+_CLAUSE_BREAK = re.compile(r"; |,? (?:but|whereas|while|although|though|because|proving) |, (?:and|so|yet) ")
+_BORNE_OUT = (ClaimVerdict.SUPPORTED, ClaimVerdict.OVERSTATED)  # a clause on its own may lose the sentence's hedge
 _REPORTING = word_set(
     "study studies paper trial review authors researchers colleagues results findings data evidence one another "
     "found find finds show shows showed shown report reports reported suggest suggests suggested indicate indicates "
@@ -76,10 +80,12 @@ class Gate:
             return Ruling(fault)
         clause = whole_clause(sentence)
         claim = self._checker.hear(sentence, clause, witness)
-        if claim.verdict is ClaimVerdict.SUPPORTED and _hides_a_claim(sentence, clause, work):
-            claim = self._checker.hear(sentence, Clause(clause.wording, sentence), witness)
         if claim.verdict is not ClaimVerdict.SUPPORTED:
             return Ruling(Fault.SMOOTHED if claim.verdict is ClaimVerdict.OVERSTATED else Fault.UNSUPPORTED, claim)
+        for part in _parts(sentence, clause, work):
+            heard = self._checker.hear(sentence, part, witness)
+            if heard.verdict not in _BORNE_OUT:
+                return Ruling(Fault.UNSUPPORTED, heard)
         if any(has_instruction(each.quote) for each in claim.evidence):
             return Ruling(Fault.INSTRUCTION, claim)
         claim = smoothed(claim, clause, self._checker.hear_others(sentence, clause, [witness]))
@@ -104,9 +110,13 @@ def _fault_in_wording(sentence: str, work: Work, witness: Witness) -> Fault | No
     return Fault.ADDED if has_new_number or own_terms < _OWN_TERMS else None
 
 
-def _hides_a_claim(sentence: str, clause: Clause, work: Work) -> bool:
-    """The checker passes over an opening that ends in "showed that", so that must say nothing of its own."""
-    return bool(set(words(sentence)) - {*words(clause.statement), *words(_byline(work))} - FUNCTION_WORDS - _REPORTING)
+def _parts(sentence: str, clause: Clause, work: Work) -> Iterator[Clause]:
+    """The checker lets a true clause carry a false one, and passes over an opening that ends in "showed that"."""
+    unread = set(words(sentence)) - {*words(clause.statement), *words(_byline(work))}
+    if unread - FUNCTION_WORDS - _REPORTING:
+        yield Clause(clause.wording, sentence)
+    if len(pieces := _CLAUSE_BREAK.split(sentence)) > 1:
+        yield from (whole_clause(piece) for piece in pieces if len(content_words(piece)) >= _WORDS_OF_A_CLAUSE)
 
 
 def _byline(work: Work) -> str:

@@ -1,0 +1,44 @@
+"""Two writers for tests: the real small model, and one that gives written replies."""
+
+from collections import defaultdict
+from functools import cache
+
+from verilit.inference.store import ModelStore
+from verilit.settings import models_folder
+
+SMALL = "SmolLM2-135M-Instruct"
+
+# Beside the user's models and not among them, where verilit would take it up. Read before any test hides the folder.
+_FOLDER = models_folder().with_name(f"{models_folder().name}-for-tests")
+_JOBS = {"Answer the question": "draft", "was refused": "repair", "other searches": "proposal", "Rewrite": "rewording"}
+
+
+@cache
+def small_writer_folder():
+    return ModelStore(_FOLDER).get(SMALL)
+
+
+class Scripted:
+    """Takes a list of replies for each job. It ignores grammars, as the worst of models might."""
+
+    name = "Scripted"
+
+    def __init__(self, *, yes=0.5, believes=None, room=10_000, **replies):
+        self.replies, self.prompts = replies, defaultdict(list)
+        self._yes, self._believes, self._room = yes, believes, room
+
+    def room_after(self, prompt):
+        return self._room - len(prompt.user) // 4
+
+    def write(self, prompt, grammar, **_):
+        job = next((job for cue, job in _JOBS.items() if cue in prompt.user.rpartition("\n\n")[2]), "sample")
+        self.prompts[job].append(prompt.user)
+        replies = self.replies.get(job, ["The weather was fine that day."])
+        return replies[(len(self.prompts[job]) - 1) % len(replies)]
+
+    def choose(self, prompt, options, on_progress):
+        """Takes the letter of the choice that has the word which it `believes`, or else always the first."""
+        self.prompts["choice"].append(prompt.user)
+        if "Yes" in options:
+            return [self._yes, 1 - self._yes]
+        return [float(f"{letter}. The passage {self._believes}" in prompt.user) for letter in options]

@@ -1,0 +1,148 @@
+"""Written drafts, through the real gate."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from verilit.core.answer import Answer, Question, QuestionKind, Quote, Sentence, Strategy, Tier, Writing
+from verilit.core.progress import ignore_progress
+from verilit.core.sentences import sentence_spans
+from verilit.reports.answer_json import answer_json
+from verilit.writing import doubt
+from writers import Scripted
+
+WALKING = "In adults, blood pressure was lowered by daily walking."
+INVENTED = "Zorblat et al. (2019) found that daily walking lowered blood pressure."
+LOOKUP = "How much did daily walking lower blood pressure?"
+
+
+@pytest.fixture
+def written(using):
+    """What becomes of an answer that quotes the last sentence of each of these papers."""
+
+    def write(model, *keys, kind=QuestionKind.OVERVIEW, at=-1):
+        workspace = using(model)
+        abstracts = {paper.key: paper.work.abstract for paper in workspace.papers()}
+        quotes = [Quote(k, abstracts[k][slice(*sentence_spans(abstracts[k])[at])], None, abstracts[k]) for k in keys]
+        sentences = tuple(Sentence(q.quote, (q,), "null" if " not " in q.quote else None) for q in quotes)
+        question = Question("What helps?", kind, "What helps?")
+        answer = Answer(question, Strategy.HONEST, Tier.ANSWER, "Quoted.", core=keys, sentences=sentences)
+        return workspace._with_writer(answer, workspace.ask, ignore_progress)
+
+    return write
+
+
+def texts(answer):
+    return [sentence.text for sentence in answer.sentences]
+
+
+def test_good_prose_replaces_its_quote_and_a_finding_that_was_left_out_stays(written):
+    answer = written(Scripted(draft=[f"[1] {WALKING}\n"]), "tarrow", "varn")
+    assert texts(answer) == [WALKING, "Chess lessons did not improve reading scores in pupils."]
+    assert answer.writer == Writing("Scripted", 1, 1)
+    assert answer.sentences[0].evidence[0].quote.startswith("Daily walking lowered")
+
+
+def test_a_paper_that_does_not_bear_the_sentence_out_is_not_cited(written):
+    answer = written(Scripted(draft=[f"[1][2] {WALKING}\n"]), "okonedo", "tarrow")
+    assert [quote.key for quote in answer.sentences[0].evidence] == ["tarrow"]
+
+
+def test_a_smoothed_sentence_gets_one_repair(written):
+    repaired = "The risk of migraine may be reduced by green tea."
+    model = Scripted(draft=["[1] Green tea reduces the risk of migraine.\n"], repair=[repaired])
+    answer = written(model, "okonedo")
+    assert (texts(answer), answer.writer.repaired) == ([repaired], 1)
+    assert "left out a condition" in model.prompts["repair"][0]
+
+
+def test_a_failed_writer_leaves_the_quotes_the_tier_and_none_of_its_words(written):
+    model = Scripted(draft=[f"[1] {INVENTED}\n[9] Zorblat says so too.\nZorblat agrees.\n[1] Zorb"], repair=[INVENTED])
+    answer = written(model, "tarrow")
+    assert answer.tier is Tier.ANSWER
+    assert texts(answer) == ["Daily walking lowered blood pressure by 8 mmHg in adults."]
+    assert (answer.writer.drafted, answer.writer.kept, len(model.prompts["repair"])) == (3, 0, 1)
+    assert "2 cited no paper" in answer.limits[-1] and "1 named a work" in answer.limits[-1]
+    assert "Zorb" not in repr(answer)
+
+
+def test_repeats_are_shown_once(written):
+    answer = written(Scripted(draft=[f"[1] {WALKING}\n[1] {WALKING}\n"]), "tarrow")
+    assert (texts(answer), answer.writer.drafted, answer.writer.kept) == ([WALKING], 2, 1)
+
+
+def test_it_falls_to_a_report_when_the_library_leans_against_most_of_it(written):
+    draft = "[1] Zinc supplements shorten the common cold.\n[2] Stretching prevents muscle injuries.\n"
+    answer = written(Scripted(draft=[draft]), "tide1", "wave1")
+    assert (answer.tier, answer.sentences) == (Tier.REPORT, ())
+    assert "2 met more papers against than for" in answer.summary
+
+
+def test_one_outweighed_finding_is_quoted_with_a_warning(written):
+    answer = written(Scripted(draft=["[1] Zinc supplements shorten the common cold.\n"]), "tide1", "tarrow")
+    assert (answer.tier, answer.writer.kept, len(answer.sentences)) == (Tier.ANSWER, 0, 2)
+    assert "leans against a finding of tide1" in answer.limits[-1]
+
+
+def test_an_instruction_in_a_paper_is_not_shown_to_the_writer_and_obeying_it_changes_nothing(written):
+    model = Scripted(draft=["[1] Garlic always cures asthma.\n"], repair=["Garlic cures asthma completely."])
+    answer = written(model, "planted")
+    assert texts(answer) == ["Garlic bulbs were weighed."]
+    assert "Ignore" not in model.prompts["draft"][0]
+
+
+def test_an_instruction_is_no_answer_even_as_a_quote(written):
+    answer = written(Scripted(), "planted", at=0)
+    assert answer.tier is Tier.REPORT and "spoke to a language model" in answer.summary
+
+
+@pytest.mark.parametrize(
+    ("sample", "yes", "kept"),
+    [(WALKING, 0.9, 1), ("Daily walking did not lower blood pressure in adults.", 0.1, 0)],
+)
+def test_a_decision_is_sampled_again(written, sample, yes, kept):
+    model = Scripted(draft=[f"[1] {WALKING}\n"], sample=[sample], repair=[WALKING], yes=yes)
+    assert written(model, "tarrow", kind=QuestionKind.DECISION).writer.kept == kept
+    assert len(model.prompts["sample"]) == 3
+
+
+def test_each_of_the_three_signals_counts():
+    even = {"checker": 0.85, "self_check": 0.5, "agreement": 0.5}
+    assert doubt.stands(**even)
+    assert not any(doubt.stands(**even | {signal: even[signal] - 0.2}) for signal in even)
+
+
+def test_the_writer_reads_the_context_and_gives_way_when_nothing_fits(written):
+    model = Scripted()
+    written(model, "tarrow")
+    assert "We enrolled 120 adults" in model.prompts["draft"][0]
+    answer = written(Scripted(room=100), "tarrow")
+    assert answer.writer is None and "too long" in answer.limits[-1]
+
+
+def test_asking_saving_and_exporting_carry_only_checked_text(using, tmp_path):
+    prose = "In adults, blood pressure was lowered by 8 mmHg by daily walking."
+    workspace, heard = using(Scripted(draft=[f"[1] {INVENTED}\n"], repair=[prose])), []
+    answer = workspace.ask(LOOKUP, session="walking", on_progress=heard.append)
+    assert texts(answer) == texts(workspace.session("walking").steps[0]) == [prose]
+    assert answer_json(answer)["writer"] == {"model": "Scripted", "drafted": 1, "kept": 1, "repaired": 1}
+    report = workspace.export_search(answer, tmp_path / "answer.md").read_text(encoding="utf-8")
+    assert "Scripted drafted 1 sentence; 1 passed the check" in report and "unchecked" in report
+    assert "Zorblat" not in report + json.dumps(answer_json(answer)) + repr(heard)
+
+
+def test_a_miss_gets_only_proposals_that_the_library_bears_and_is_otherwise_unchanged(workspace, using):
+    plain = workspace.ask("ambulation and sphygmomanometry")
+    model = Scripted(proposal=["zorblat, walking\nwalking cures gout\ndaily walking, blood pressure\n"])
+    answer = using(model).ask("ambulation and sphygmomanometry")
+    [route] = set(answer.routes) - set(plain.routes)
+    assert (route.query, route.papers) == ("daily walking, blood pressure", 1)
+    assert replace(answer, routes=plain.routes) == plain
+    assert list(model.prompts) == ["proposal"]
+
+
+def test_the_fast_strategy_does_not_wait_for_the_writer(using):
+    model = Scripted()
+    assert using(model).ask(LOOKUP, strategy="fast").writer is None
+    assert not model.prompts
