@@ -162,9 +162,25 @@ def test_getting_a_snapshot(desk, run, fake, monkeypatch):
     assert desk.check(entry()).verdict == "retracted"
 
 
-def test_checking_a_bibliography_loads_no_heavy_library(stocked):
-    script = "import sys; from verilit.cli import main; main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
-    command = [sys.executable, "-c", script, "check", stocked.write("refs.bib", ENTRIES["verified"])]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    assert done.stdout.startswith("1 of 1")
+def run_apart(setup, *words):
+    script = f"import sys\n{setup}\nfrom verilit.cli import main\nsys.exit(main(sys.argv[1:]))"
+    return subprocess.run([sys.executable, "-c", script, *words], capture_output=True, encoding="utf-8", check=False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_is_explained_and_costs_no_snapshot(stocked):
+    before = stocked.workspace.snapshots()
+    path = stocked.write("journal", json_lines(journal_year(count=5000)))
+    done = run_apart(
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2**18,) * 2)", "snapshot", "add", path
+    )
+    assert (done.returncode, "the disk has room" in done.stderr) == (2, True)
+    assert stocked.workspace.snapshots() == before
+
+
+def test_checking_offline_opens_no_socket_and_loads_no_heavy_library(stocked):
+    watch = "sys.addaudithook(lambda event, _: event.startswith('socket.') and print(event))\n"
+    watch += "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    done = run_apart(watch, "check", "--offline", stocked.write("refs.bib", ENTRIES["verified"] + ENTRIES["unchecked"]))
+    assert (done.stdout.startswith("1 of 2"), "socket." in done.stdout) == (True, False)
     assert not {"chromadb", "numpy", "onnxruntime", "textual", "pypdfium2", "httpx"} & set(done.stderr.split())
