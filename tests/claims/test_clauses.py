@@ -29,7 +29,7 @@ def clauses(sentence):
         ),
         ("Frost [1] and salt [2] cause clock failure.", ["Frost cause clock failure.", "Salt cause clock failure."]),
         ("[1] showed that fog slows harbour clocks.", ["Fog slows harbour clocks."]),
-        ("[1] built a clock from driftwood.", ["The authors built a clock from driftwood."]),
+        ("[1] built a working clock from driftwood.", ["The authors built a working clock from driftwood."]),
         ("Fog slows harbour clocks, according to a new study [1].", ["Fog slows harbour clocks."]),
         ("Several studies have found that fog slows harbour clocks [1].", ["Fog slows harbour clocks."]),
         ("No study has shown that fog slows clocks [1].", ["No study has shown that fog slows clocks."]),

@@ -59,6 +59,14 @@ def test_the_summary_counts_levels_and_readings(desk):
     assert review.readings == {"full_text": 0, "abstract": 3, "nothing": 1}
 
 
+def test_a_weaker_conclusion_in_other_words_is_pointed_out(desk):
+    desk.hold(cited="Regular sea bathing was associated with lower anxiety scores in adults.")
+    paraphrase = level_of(desk, "A cold morning dip in the sea could cut worry and stress")
+    assert (paraphrase.smoothing, paraphrase.dropped[0].aspect) == (3, "cause")
+    unrelated = level_of(desk, "Salt increases the wear of brass gears")
+    assert (unrelated.verdict, unrelated.smoothing) == ("no_evidence", None)
+
+
 def test_a_condition_in_another_paper_counts(desk):
     desk.hold(cited=FOR, dunmore="Kelp tea lowered blood pressure only when taken with meals.")
     claim = level_of(desk, CLAIM)

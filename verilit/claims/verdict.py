@@ -20,7 +20,7 @@ CONTRADICTED_ABOVE = 0.4
 
 _UNCERTAIN_ABOVE = 0.33
 _SAME_POINT = 0.5  # share of the claim's specific words, in a sentence that makes the same point
-_RELEVANT = 0.0  # the reranker's logit
+_RELEVANT, _UNRELATED = 0.0, -9.0  # the reranker's logits
 _MOST_CERTAIN = 0.99
 _WHAT_WAS_READ = {Reading.FULL_TEXT: "The paper", Reading.ABSTRACT: "The abstract"}
 
@@ -85,10 +85,11 @@ class Case:
             return Ruling(ClaimVerdict.CONTRADICTED, f"{self._subject} states otherwise.", quotes=self._quotes(-1))
         quotes = self._quotes(1)
         basis = quotes[0].sentence
-        dropped = self._dropped(quotes) if seen.supports >= self.above.supported or self._is_on_point(basis) else ()
+        is_same_point = seen.supports >= self.above.supported or self._is_on_point(basis)
+        dropped = self._dropped(quotes) if is_same_point or self._is_related_conclusion(basis) else ()
         is_weaker = bool(dropped) and dropped[0].level >= MATTERS
         # What a sentence adds to its source is also what keeps the model from calling it entailed.
-        if seen.supports >= (_UNCERTAIN_ABOVE if is_weaker else self.above.supported):
+        if is_same_point and seen.supports >= (_UNCERTAIN_ABOVE if is_weaker else self.above.supported):
             return self._second_hand(quotes) or self._borne_out(quotes, dropped)
         related = tuple(Quote(quote.sentence, Side.RELATED) for quote in quotes)
         if is_weaker:
@@ -188,8 +189,16 @@ class Case:
         return sentence.text == self.source.title
 
     def _is_on_point(self, sentence: Sentence) -> bool:
-        at = next(at for at, place in enumerate(self.examination.places) if self.source.sentences[place] == sentence)
-        return self.examination.relevance[at] > _RELEVANT and not is_open_question(sentence.text)
+        return self._relevance(sentence) > _RELEVANT and not is_open_question(sentence.text)
+
+    def _is_related_conclusion(self, sentence: Sentence) -> bool:
+        """An abstract's conclusion is what the paper is cited for, even in words that share little with it."""
+        concludes = self.source.read is Reading.ABSTRACT and sentence == self.source.sentences[-1]
+        return concludes and self._relevance(sentence) > _UNRELATED
+
+    def _relevance(self, sentence: Sentence) -> float:
+        ranked = [self.source.sentences[place] for place in self.examination.places]
+        return self.examination.relevance[ranked.index(sentence)]
 
     def _mentions(self) -> int:
         wanted = specific_terms(self.clause.statement)
