@@ -23,9 +23,10 @@ class Search(WrittenAnswers):
     def parse_question(self, question: str, *, session: str | None = None) -> Question:
         """How `ask` would read the question. Its constraints may be edited and passed to `ask`."""
         from verilit.search.question import parse
+        from verilit.search.steps import last_searched
 
         steps = () if session is None else self._steps(session)
-        return parse(question, steps[-1] if steps else None)
+        return parse(question, last_searched(steps) if steps else None)
 
     def ask(
         self,
@@ -40,7 +41,7 @@ class Search(WrittenAnswers):
     ) -> Answer:
         """Searches the library. With `session`, as the next step of the saved session of that name.
 
-        `constraints` replace those that `parse_question` reads. `limit` cuts the list of hits, and changes nothing else.
+        `constraints` replace those that `parse_question` reads. `limit` only cuts the list of hits.
         """
         from verilit.search.question import with_constraints
 
@@ -63,9 +64,9 @@ class Search(WrittenAnswers):
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
         """The session's next step: its last question with a keyword added, dropped, required or excluded."""
-        from verilit.search.steps import refined
+        from verilit.search.steps import last_searched, refined
 
-        last, action = self.session(session).steps[-1], _chosen(Action, action)
+        last, action = last_searched(self.session(session).steps), _chosen(Action, action)
         question = refined(last.question, action, keyword)
         answer = self._answer(question, strategy or last.strategy, limit, on_hits, on_progress)
         return self._recorded(answer, session, f"{action} “{tidy(keyword)}”")

@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
     for action, meaning in _ACTIONS.items():
         what.add_argument(f"--{action}", metavar="WORDS", help=f"in a session: {meaning}")
     what.add_argument("--route", metavar="N", type=int, help="in a session: take this route of the last step")
-    what.add_argument("--back", action="store_true", help="in a session: undo the last step")
+    what.add_argument("--back", action="store_true", default=None, help="in a session: undo the last step")
     parser.add_argument("--session", metavar="NAME", help="ask as the next step of this saved session")
     parser.add_argument("--strategy", choices=("honest", "careful", "fast"))
     parser.add_argument("--limit", metavar="N", type=int, default=10, help="list at most N hits (default 10)")
@@ -63,9 +63,7 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 def _ask(arguments: argparse.Namespace) -> int:
     from verilit.reports.answer_export import export_format
 
-    changes = [name for name in (*_ACTIONS, "route") if getattr(arguments, name) is not None] + [
-        "back"
-    ] * arguments.back
+    changes = [name for name in (*_ACTIONS, "route", "back") if getattr(arguments, name) is not None]
     if bool(arguments.question) + bool(changes) + (arguments.each is not None) != 1:
         raise VerilitError("Give one of: a question, --each FILE, or a change to a session such as --add WORDS.")
     if changes and arguments.session is None:
@@ -85,15 +83,9 @@ def _ask_one(workspace: "Workspace", arguments: argparse.Namespace) -> "Answer":
     question, constraints = " ".join(arguments.question), arguments.constraint
     if (arguments.strategy or workspace.settings.strategy) == "careful" and not constraints:
         constraints = _confirmed(workspace.parse_question(question, session=arguments.session).constraints)
+    options = {"strategy": arguments.strategy, "limit": arguments.limit, "session": arguments.session}
     with showing_progress() as on_progress:
-        return workspace.ask(
-            question,
-            strategy=arguments.strategy,
-            limit=arguments.limit,
-            session=arguments.session,
-            constraints=constraints,
-            on_progress=on_progress,
-        )
+        return workspace.ask(question, constraints=constraints, on_progress=on_progress, **options)
 
 
 def _confirmed(constraints: tuple[object, ...]) -> list[str] | None:
@@ -109,13 +101,15 @@ def _change(workspace: "Workspace", change: str, arguments: argparse.Namespace) 
     options = {"strategy": arguments.strategy, "limit": arguments.limit}
     if change == "back":
         return workspace.step_back(arguments.session)
-    if change == "route":
-        return workspace.take_route(arguments.session, arguments.route, **options)
-    return workspace.refine(arguments.session, change, getattr(arguments, change), **options)
+    with showing_progress() as on_progress:
+        options["on_progress"] = on_progress
+        if change == "route":
+            return workspace.take_route(arguments.session, arguments.route, **options)
+        return workspace.refine(arguments.session, change, getattr(arguments, change), **options)
 
 
 def _ask_each(workspace: "Workspace", arguments: argparse.Namespace) -> int:
-    from verilit.core.text import words
+    from verilit.core.text import tidy, words
 
     if arguments.session or arguments.report or arguments.constraint:
         raise VerilitError("--each asks every question on its own, so it takes no --session, --report or --constraint.")
@@ -123,7 +117,7 @@ def _ask_each(workspace: "Workspace", arguments: argparse.Namespace) -> int:
     for number, line in enumerate(_read(arguments.each).splitlines(), 1):
         if words(line):
             if not arguments.json:
-                print(f"\n# {' '.join(line.split())}" if line.isprintable() else f"\n# Line {number}")
+                print(f"\n# {tidy(line)}")
             _show(workspace.ask(line, strategy=arguments.strategy, limit=arguments.limit), arguments)
             sys.stdout.flush()
         elif line.strip():

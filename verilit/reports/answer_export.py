@@ -69,7 +69,7 @@ def _constraints(answer: Answer) -> Listing:
 def _details(answer: Answer) -> Iterator[Section]:
     yield from _section("Hits", map(_hit, answer.hits))
     yield from _section("Where to look next", _routes(answer))
-    searched = [
+    searched: list[Block] = [
         Paragraph(f"Strategy: {answer.strategy}. Evidence: {wording.describe_strength(answer.strength)}."),
         _constraints(answer),
         Listing("Rounds", tuple(map(wording.describe_round, answer.rounds))),
@@ -80,7 +80,7 @@ def _details(answer: Answer) -> Iterator[Section]:
 
 def _hit(hit: Hit) -> Item:
     passage = [Quotation(hit.passage.quote, wording.describe_source(hit.passage))] if hit.passage else []
-    blocks = (Paragraph(describe_work(hit.work)), Paragraph(hit.reason, quiet=True), *passage)
+    blocks: tuple[Block, ...] = (Paragraph(describe_work(hit.work)), Paragraph(hit.reason, quiet=True), *passage)
     tone: Tone = "bad" if hit.verdict.is_finding else "good" if hit.label is Label.CORE else "neutral"
     return Item(wording.LABELS[hit.label], tone, hit.key, verdict_label(hit.verdict), blocks)
 

@@ -26,15 +26,16 @@ class Logistic:
         return 1 / (1 + math.exp(-max(-30.0, min(30.0, logit))))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Calibration:
     """Of each list of models, the first whose signals are all at hand is used. The last needs only keywords."""
 
     relevance: tuple[Logistic, ...]  # that a paper is more than marginal to the question
     sufficiency: tuple[Logistic, ...]  # that the library holds enough to answer
     embedder: str  # whose cosines the weights were fitted to
-    core_papers: int = 3  # that an overview or a decision needs, at the least
-    reviews: int = 2  # that do instead, for an overview
+    overview_papers: int = 2  # the fewest core papers for an overview, however sufficient they seem
+    decision_papers: int = 3
+    reviews: int = 2  # that are enough for an overview, whatever the estimate
     subtopics: int = 2  # that a survey needs
     stating: float = 1.0  # the reranker's score from which a sentence states what a lookup asks
 

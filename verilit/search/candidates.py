@@ -55,6 +55,10 @@ class Candidate:
         return self.has_text and not self.is_discredited and not self.unmet
 
     @cached_property
+    def centred(self) -> Floats | None:
+        return None if self.vector is None else self.profile.centred(self.vector)
+
+    @cached_property
     def title_stems(self) -> str:
         """With its keywords, which say as much of what it is about."""
         return stemmed([" ".join((self.title, *self.paper.work.keywords))])[0]
@@ -79,3 +83,10 @@ class Candidate:
         weights = {stem: math.log1p(counts[stem]) * rarity(frequency(stem)) for stem in self.spellings}
         length = math.hypot(*weights.values()) or 1.0
         return {stem: weight / length for stem, weight in weights.items()}
+
+    def weight_of(self, phrase: str) -> float:
+        """Of a word or phrase, as `stemmed` gives it."""
+        parts = phrase.split()
+        if not parts or phrase not in self.stems:
+            return 0.0
+        return self.weights.get(" ".join(parts)) or max(self.weights.get(part, 0.0) for part in parts)

@@ -21,7 +21,7 @@ from verilit.store.library.reader import LibraryReader
 _EXAMPLES = 10
 _NEIGHBOURHOOD = 50
 _READ_FIRST, _READ_LATER = 12, 6  # new papers a round
-_MOST_READ = 48
+_MOST_READ = 44
 _BODY_PASSAGES = 3
 _MUCH_OF_A_BODY, _FEWEST_PASSAGES = 0.25, 4
 
@@ -67,11 +67,7 @@ class Exploration:
     def ranked(self) -> list[Candidate]:
         """All the papers that were weighed, the best first."""
         weighed = [each for each in self.retrieval.candidates.values() if each.signals]
-        return sorted(weighed, key=lambda each: (not each.is_read, -self._merit(each), each.key))
-
-    def _merit(self, candidate: Candidate) -> float:
-        odds = math.log(candidate.relevance / (1 - candidate.relevance))
-        return odds + candidate.signals["standing"]
+        return sorted(weighed, key=lambda each: (not each.is_read, -each.relevance, each.key))
 
     def _as_asked(self) -> Query:
         return Query([(self.subject.keyword_query(), 1.0)], self.meaning.directions() if self.meaning else [])
@@ -90,7 +86,7 @@ class Exploration:
         self._widened = self._as_asked() + self._feedback
         self._second = self.retrieval.rank(self._widened)
         neighbourhood = self.retrieval.load(islice(self._second, _NEIGHBOURHOOD))
-        self.gauge = Gauge(self.subject, self.profile, self.meaning, self.reranker, neighbourhood, self._second)
+        self.gauge = Gauge(self.subject, self.meaning, self.reranker, neighbourhood)
         self.labeller = Labeller(self.subject, self.gauge, self.calibration)
         in_bodies = self.retrieval.search_bodies(self.meaning.whole if self.meaning else None)
         self._skim([*neighbourhood, *in_bodies])

@@ -1,4 +1,4 @@
-"""Decides whether a paper is core, and says why."""
+"""Decides whether a paper is core, and says why. Fixed rules come first; the fitted relevance decides the rest."""
 
 from verilit.core.verdicts import Verdict
 from verilit.search.calibration import Calibration, usable
@@ -6,40 +6,55 @@ from verilit.search.candidates import Candidate
 from verilit.search.signals import Gauge
 from verilit.search.subject import Subject, Topic
 
-_ESSENTIAL = 0.5  # the importance from which a paper cannot do without a topic
-_PRESENT = 0.5
+# The importance from which a topic cannot be quite absent, cannot be mostly absent, and cannot be a passing mention.
+_NEEDED, _ESSENTIAL, _MAIN = 0.25, 0.5, 0.9
+# The nearness in meaning that makes up for each of those, and for a topic on which no paper is.
+_REMOTE, _NOT_FAR, _NEAR, _VERY_NEAR = 0.03, 0.1, 0.2, 0.5
+_NEAR_ONE_WORD = 0.35  # a single word has no look-alikes that share half of it
 
 
 class Labeller:
     def __init__(self, subject: Subject, gauge: Gauge, calibration: Calibration) -> None:
         self._subject, self._gauge, self._calibration = subject, gauge, calibration
-        self.essential = [topic for topic in subject.own_topics if topic.importance >= _ESSENTIAL]
+        self._topics = subject.own_topics
 
     def is_core(self, candidate: Candidate) -> bool:
         return candidate.may_count and self.is_on_topic(candidate)
 
     def is_on_topic(self, candidate: Candidate) -> bool:
+        if (ruled := self.ruling(candidate)) is not None:
+            return ruled
+        threshold = usable(self._calibration.relevance, candidate.signals).threshold
+        return candidate.is_read and candidate.relevance >= threshold
+
+    def ruling(self, candidate: Candidate) -> bool | None:
+        """Whether it is on the topic, where the rules settle that."""
         if self.lacking(candidate):
             return False
-        in_title = all(topic.share(candidate.title_stems) == 1 for topic in self._subject.own_topics)
-        if in_title and all(self._is_named(candidate, topic) for topic in self._subject.topics):
-            return True
-        return candidate.is_read and candidate.relevance >= self._threshold(candidate)
+        is_plain = all(self._is_devoted(candidate, topic) for topic in self._topics)
+        return True if is_plain and all(self._is_named(candidate, topic) for topic in self._subject.topics) else None
+
+    def lacking(self, candidate: Candidate) -> list[Topic]:
+        """The topics that it cannot do without, and is not on."""
+        return [topic for topic in self._topics if topic.importance >= _NEEDED and not self.is_on(candidate, topic)]
 
     def is_on(self, candidate: Candidate, topic: Topic) -> bool:
-        """Nearness in meaning cannot vouch for a topic that no paper names."""
-        is_named = bool(topic.papers) or topic.constraint in candidate.body_topics
-        return is_named and self._gauge.presence(candidate, topic) >= _PRESENT
+        if self._is_devoted(candidate, topic) or topic.count(candidate.stems) > 1:
+            return True
+        nearness, share = self._gauge.nearness(candidate, topic), topic.share(candidate.stems)
+        if not topic.papers or (topic.importance >= _MAIN and topic.is_fixed_phrase and not topic.titled):
+            return nearness >= (_VERY_NEAR if len(topic.terms) > 1 or not topic.papers else _NEAR_ONE_WORD)
+        if topic.importance >= _MAIN and topic.share(candidate.title_stems) < 0.5:
+            return nearness >= _NEAR
+        if topic.importance >= _ESSENTIAL:
+            return share >= 0.5 or nearness >= _NOT_FAR
+        return share > 0 or nearness >= _REMOTE
 
     def is_near_enough_to_state(self, candidate: Candidate) -> bool:
         """A detail may stand only in the body of a paper, as long as the paper is about part of what is asked."""
         return any(term.count(candidate.title_stems) for term in self._subject.subject_terms) or any(
-            self._is_named(candidate, topic) for topic in self.essential
+            self._is_named(candidate, topic) for topic in self._topics if topic.importance >= _ESSENTIAL
         )
-
-    def lacking(self, candidate: Candidate) -> list[Topic]:
-        """The essential topics that it is not on."""
-        return [topic for topic in self.essential if not self.is_on(candidate, topic)]
 
     def reason(self, candidate: Candidate, mentioned: list[Topic], page: int | None) -> str:
         """`mentioned` are the topics that some sentence of it names; `page` is where the best such sentence stands."""
@@ -51,32 +66,36 @@ class Labeller:
         if not self.is_on_topic(candidate):
             return self._why_not(candidate, mentioned, page)
         named = [topic for topic in self._subject.topics if self._is_named(candidate, topic)]
-        near = [topic for topic in self.essential if topic not in named]
+        near = [topic for topic in self._topics if topic not in named]
         about = f"About {_listed(named)}" if named else "Close to the question in meaning"
         if candidate.unmet:
             return f"{about}, but does not meet “{'”, “'.join(map(str, candidate.unmet))}”."
-        if not self._subject.topics:
+        if not self._topics:
             return "It meets every constraint."
-        return f"{about}, and close in meaning to {_listed(near)}." if named and near else f"{about}."
+        return (
+            f"{about}; near in meaning, though it does not name {_listed(near, 'or')}."
+            if named and near
+            else f"{about}."
+        )
 
     def _why_not(self, candidate: Candidate, mentioned: list[Topic], page: int | None) -> str:
-        topics = self._subject.own_topics
-        titled = [topic for topic in topics if topic.share(candidate.title_stems) == 1]
-        passing = [topic for topic in topics if topic in mentioned and topic not in titled]
-        absent = [topic for topic in topics if topic not in mentioned]
+        about = [topic for topic in self._topics if self._is_devoted(candidate, topic)]
+        passing = [topic for topic in self._topics if topic in mentioned and topic not in about]
+        absent = [topic for topic in self._topics if topic not in mentioned and topic not in about]
         faults = []
         if passing:
             faults.append(f"only mentions {_listed(passing)}, {f'on page {page}' if page else 'in its abstract'}")
         if absent:
             faults.append(f"does not name {_listed(absent, 'or')}")
         fault = ", and ".join(faults) or "seems to ask another question"
-        return f"It is about {_listed(titled)}, but {fault}." if titled else f"It {fault}."
+        return f"It is about {_listed(about)}, but {fault}." if about else f"It {fault}."
+
+    def _is_devoted(self, candidate: Candidate, topic: Topic) -> bool:
+        """The topic is in its title or keywords, or all through its body."""
+        return topic.share(candidate.title_stems) == 1 or topic.constraint in candidate.body_topics
 
     def _is_named(self, candidate: Candidate, topic: Topic) -> bool:
         return topic.share(candidate.stems) == 1 or topic.constraint in candidate.body_topics
-
-    def _threshold(self, candidate: Candidate) -> float:
-        return usable(self._calibration.relevance, candidate.signals).threshold
 
 
 def _listed(topics: list[Topic], conjunction: str = "and") -> str:

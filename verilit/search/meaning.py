@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Postfix
 
 from verilit.inference.encoder import Floats
 from verilit.inference.runners import Embedder
@@ -14,8 +15,25 @@ from verilit.search.subject import Subject, Term
 from verilit.store.library.reader import LibraryReader
 
 _WORDS_TRIED = 60
-_RELATED, _SAME_MEANING = 0.5, 0.72
+_RELATED, _SAME_MEANING = 0.55, 0.775
 _MOST_SYNONYMS = 2
+_CONTRASTING_PREFIXES = {
+    "a",
+    "ab",
+    "anti",
+    "de",
+    "dis",
+    "extra",
+    "hyper",
+    "hypo",
+    "im",
+    "in",
+    "ir",
+    "non",
+    "post",
+    "pre",
+    "un",
+}
 
 
 class Meaning:
@@ -58,7 +76,19 @@ class Meaning:
             return []
         closeness = self._embedder.embed_queries(term.word for term in terms) @ self._embedder.embed_queries(tried).T
         for term, row in zip(terms, closeness, strict=True):
-            term.synonyms = [tried[at] for at in np.argsort(-row)[:_MOST_SYNONYMS] if row[at] >= _SAME_MEANING]
-            term.related = [tried[at] for at in np.argsort(-row)[:4] if _RELATED <= row[at] < _SAME_MEANING]
+            near = {tried[at]: row[at] for at in np.argsort(-row)[:4] if row[at] >= _RELATED}
+            same = [word for word in near if near[word] >= _SAME_MEANING and not _is_contrast(word, term.word)]
+            term.synonyms = same[:_MOST_SYNONYMS]
+            term.related = [word for word in near if word not in term.synonyms]
             term.add_forms(term.synonyms, library, self._profile)
         return [term for term in terms if term.synonyms]
+
+
+def _is_contrast(one: str, other: str) -> bool:
+    """The embedder takes "heterozygote" for "homozygote", "unsafe" for "safe" and "IL6" for "IL8"."""
+    one, other = one.removesuffix("s"), other.removesuffix("s")
+    ending = Postfix.similarity(one, other)
+    prefixes = {one[: len(one) - ending], other[: len(other) - ending]}
+    if ending >= 4 and ("" not in prefixes or bool(prefixes & _CONTRASTING_PREFIXES)):
+        return True
+    return min(len(one), len(other)) < 4 or not (one + other).isalpha()

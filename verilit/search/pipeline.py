@@ -27,7 +27,9 @@ from verilit.inference.models import Models
 from verilit.search import lookup, weighing
 from verilit.search.calibration import Calibration, usable
 from verilit.search.candidates import Candidate
+from verilit.search.comparison import side_by_side, sides_of
 from verilit.search.exploration import Exploration
+from verilit.search.paraphrase import paraphrased
 from verilit.search.profile import profile_of
 from verilit.search.quoting import NULL_FINDING, Quoter, Statement
 from verilit.search.receipts import holding, receipts
@@ -37,6 +39,7 @@ from verilit.search.subject import Subject
 from verilit.search.subtopics import subtopics
 from verilit.store.library.reader import LibraryReader
 
+_NEAR_ENOUGH_TO_LIST = 0.3
 _PAPERS_QUOTED, _PAPERS_WEIGHED = 5, 8
 _WORTH_LISTING = 0.06  # the relevance from which a paper is a hit though it does not name the main topic
 
@@ -72,7 +75,11 @@ class Pipeline:
                 ]
             )
         search.run(reformulations, on_progress)
-        return _Conclusion(search, strategy, limit).answer()
+        answer = _Conclusion(search, strategy, limit).answer()
+        if answer.tier is not Tier.ANSWER and (sides := sides_of(question)):
+            answers = [self.ask(side, strategy=strategy, limit=limit, on_progress=on_progress) for side in sides]
+            return side_by_side(answer, answers, limit)
+        return answer
 
     def _asked_back(self, question: Question, strategy: Strategy) -> Answer:
         """Nothing is searched, but the topics that the library holds are shown."""
@@ -111,6 +118,9 @@ class _Conclusion:
         self._stating = self._looked_up(ranked) if self._question.kind is QuestionKind.LOOKUP else []
         states_it = [each.candidate for each in self._stating[:1]]
         self._core = list(dict.fromkeys(states_it + [each for each in ranked if search.labeller.is_core(each)]))
+        is_lookup = self._question.kind is QuestionKind.LOOKUP
+        self._paraphrased = None if self._core or is_lookup else paraphrased(search, ranked)
+        self._core += filter(None, [self._paraphrased])
         others = [each for each in ranked if each not in self._core and self._is_a_hit(each)]
         if not self._core:
             others.sort(key=lambda each: -sum(topic.importance for topic in self._quoter.mentioned(each)))
@@ -120,7 +130,7 @@ class _Conclusion:
 
     def answer(self) -> Answer:
         search, core = self._search, self._core
-        signals = pooled([each for each in search.ranked() if each.is_read and each.may_count], self._subject)
+        signals = pooled([each.signals for each in search.ranked() if each.is_read and each.may_count], len(core))
         model = usable(search.calibration.sufficiency, signals)
         confidence = model.chance(signals) if core else 0.0
         covered = weighing.coverage(search, core)
@@ -176,9 +186,16 @@ class _Conclusion:
         if main is None:
             return not candidate.unmet
         if self._strategy is Strategy.FAST:
-            return candidate.signals["in_text"] > 0 or candidate.relevance >= _WORTH_LISTING or bool(candidate.passages)
-        may_name_it = candidate.key in main.papers or bool(candidate.passages)
-        return candidate.relevance >= _WORTH_LISTING or (may_name_it and main in self._quoter.mentioned(candidate))
+            return candidate.signals["overlap"] > 0 or candidate.relevance >= _WORTH_LISTING or bool(candidate.passages)
+        if (candidate.key in main.papers or candidate.passages) and main in self._quoter.mentioned(candidate):
+            return True
+        if candidate.relevance < _WORTH_LISTING or self._core:
+            return candidate.relevance >= _WORTH_LISTING
+        # The best of a bad lot: it must have something to show for itself.
+        if main.papers and len(main.terms) > 1 and main.is_fixed_phrase and not main.titled:
+            return False
+        is_near = self._search.gauge.nearness(candidate, main) >= _NEAR_ENOUGH_TO_LIST
+        return is_near or any(topic.share(candidate.stems) >= 0.5 for topic in self._subject.own_topics)
 
     def _shortfall(self, strength: Strength, is_confident: bool) -> str | None:
         if not self._core:
@@ -187,9 +204,8 @@ class _Conclusion:
             return None
         if self._question.kind is QuestionKind.LOOKUP:
             return None if self._stating else "No sentence that was found states it."
-        if too_few := weighing.shortfall(self._question, self._core, strength, self._search.calibration):
-            return too_few
-        return None if is_confident else "The best papers are near the question, but may not address it directly."
+        calibration = self._search.calibration
+        return weighing.shortfall(self._question, self._core, strength, calibration, is_confident=is_confident)
 
     def _sentences(self) -> tuple[Sentence, ...]:
         if self._stating:
@@ -209,6 +225,8 @@ class _Conclusion:
         passage = best[0].quote() if best else None
         is_core = candidate in self._core
         reason = labeller.reason(candidate, self._quoter.mentioned(candidate), passage.page if passage else None)
+        if candidate is self._paraphrased:
+            reason = "Its title seems to be the question in other words. Check that it means the same."
         missing: list[Constraint] = (
             [] if is_core else [*(each.constraint for each in labeller.lacking(candidate)), *candidate.unmet]
         )

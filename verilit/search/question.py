@@ -14,12 +14,15 @@ from verilit.search.words import content_words, cut_chinese, distinct, inflected
 
 _LONGEST = 600
 _SURVEY = re.compile(
-    r"^(?:an? |the )?(?:overview|survey|summary|state of the art|summari[sz]e|review)(?: (?:of|on|in))?\b|概述|研究(?:进展|现状)",
+    r"^(?:an? |the )?(?:overview|survey|summary|state of the art|summari[sz]e|review)(?: (?:of|on|in))?\b"
+    r"|概述|研究(?:进展|现状)",
     re.IGNORECASE,
 )
 QUANTITY = re.compile(
-    r"\bhow (?:many|much|long|often|large|big|high|old|fast|far)\b|\bwhat (?:percent\w*|proportion|fraction|share|year)\b"
-    r"|\bwhat (?:is|was|are|were) the (?:\w+ )?(?:rate|dose|size|number|incidence|prevalence|percentage|accuracy|value)s?\b"
+    r"\bhow (?:many|much|long|often|large|big|high|old|fast|far)\b"
+    r"|\bwhat (?:percent\w*|proportion|fraction|share|year)\b"
+    r"|\bwhat (?:is|was|are|were) the (?:\w+ )?"
+    r"(?:rate|dose|size|number|incidence|prevalence|percentage|accuracy|value)s?\b"
     r"|多少|多久|多大",
     re.IGNORECASE,
 )
@@ -34,7 +37,7 @@ _DECISION = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"[(（]([^()（）]*)[)）]?|(?<=\?) (.*)")
-_TOKEN = re.compile(r"[\"“][^\"”]+[\"”]|and/or|[^\W_](?:[\w’'%+-]|\.(?=\w))*|\S")
+_TOKEN = re.compile(r"[\"“][^\"”]+[\"”]|and/or|[Tt]ype [\dI]\w*|[^\W_](?:[\w’'%+-]|\.(?=\w))*|\S")
 _OR = ("or", "and/or", "/", "或")
 
 

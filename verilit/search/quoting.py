@@ -34,7 +34,8 @@ _NULL = re.compile(
 )
 _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|Those|Such|However|But|Thus|Therefore|In contrast)\b")
 _QUALIFIES = re.compile(
-    r"(?:However|But|Yet|Although|In contrast|Nevertheless|Only|但|然而)|.*\b(?:except|only (?:in|when|if|for)|cannot show)\b"
+    r"(?:However|But|Yet|Although|In contrast|Nevertheless|Only|但|然而)"
+    r"|.*\b(?:except|only (?:in|when|if|for)|cannot show)\b"
 )
 
 

@@ -19,7 +19,8 @@ _PAPER_KINDS = {
     ),
     "review": (
         r"(?:literature )?reviews?(?: (?:articles?|papers?))?|survey (?:articles?|papers?)|综述",
-        r"^[^\n]*\b(?:review|survey|overview|meta-?analysis|state of the art)\b|\b(?:this|our) (?:\w+ )?(?:review|survey)\b"
+        r"^[^\n]*\b(?:review|survey|overview|meta-?analysis|state of the art)\b"
+        r"|\b(?:this|our) (?:\w+ )?(?:review|survey)\b"
         r"|\bwe (?:\w+ )?(?:review|survey)\b|\b(?:is|are) reviewed\b|\b(?:paper|article) reviews\b|综述|研究进展",
     ),
     "trial": (
@@ -33,7 +34,8 @@ _ASKED_KIND = {
     # "peer review of grants" and "trial and error" are topics.
     name: re.compile(
         rf"(?:^|\b(?:an?|any|for|there|in|from|which|what|recent|only|find|list|do) |(?<=[,;] )){_ARTICLE}(?:{asked})"
-        r"(?: (?:of|on|about|into|for|say about)\b|(?= (?:are|have|has|show|exist|compar|test|since|after|before|by))|\W*$)"
+        r"(?: (?:of|on|about|into|for|say about)\b"
+        r"|(?= (?:are|have|has|show|exist|compar|test|since|after|before|by))|\W*$)"
         rf"|的?(?=[^\x00-\x7f]|meta分)(?:{asked})",
         re.IGNORECASE,
     )
@@ -47,13 +49,15 @@ _YEARS = re.compile(
     rf"|(?P<chinese_bound>{_YEAR})年(?P<chinese_side>以来|以后|之后|以前|之前)"
     rf"|(?:(?<=published )in|(?:(?<=papers )|(?<=studies ))(?:from|in)) (?P<only>{_YEAR})|\((?P<cited>{_YEAR})\)"
     r"|\b(?:(?:in|from|over) )?the (?:last|past) (?P<recent>\d{1,2}) years)"
-    r"(?=\W*$|[^\w ]|[^\x00-\x7f]| (?:on|about|of|in|by|for|that|and|with|what|which|show|find|found|say|report|[-+~]))",
+    r"(?=\W*$|[^\w ]|[^\x00-\x7f]"
+    r"| (?:on|about|of|in|by|for|that|and|with|what|which|show|find|found|say|report|[-+~]))",
     re.IGNORECASE,
 )
 _NAME = r"(?:(?:van|von|de|der|di|le|la) )*[^\W\d_a-z][\w’'-]+"
 _AUTHOR = re.compile(
     rf"\bauthor: ?(?P<tagged>\"[^\"]+\"|[\w’'-]+)|(?:\bby )?(?P<cited>{_NAME}) (?:et al\b\.?|and colleagues)"
-    rf"|(?:^|, |\b(?i:papers?|works?|study|studies|articles?|written|published|anything) )by (?P<named>{_NAME}(?: {_NAME})?)"
+    rf"|(?:^|, |\b(?i:papers?|works?|study|studies|articles?|written|published|anything) )"
+    rf"by (?P<named>{_NAME}(?: {_NAME})?)"
 )
 _MARKED = re.compile(r"(?:^|(?<= ))(?P<mark>[-+~])(?:[\"“](?P<phrase>[^\"”]+)[\"”]|(?P<word>[^\W\d_][\w’'-]*))")
 _MARKS = {"+": ConstraintKind.REQUIRED, "-": ConstraintKind.EXCLUDED, "~": ConstraintKind.KEYWORD}
@@ -63,12 +67,12 @@ def take_restrictions(question: str) -> tuple[str, list[Constraint]]:
     """The rest of the question, and the restrictions that it named."""
     found = [Constraint(mark["phrase"] or mark["word"], _MARKS[mark["mark"]]) for mark in _MARKED.finditer(question)]
     rest = tidy(_MARKED.sub("", question))
-    if years := _YEARS.search(rest):
-        found.append(Constraint(_years_text(years), ConstraintKind.YEARS))
-        rest = tidy(rest.replace(years[0], " ", 1))
     for author in _AUTHOR.finditer(rest):
         found.append(Constraint(author[author.lastgroup or 0].strip('"'), ConstraintKind.AUTHOR))
     rest = tidy(_AUTHOR.sub(" ", rest))
+    if years := _YEARS.search(rest):
+        found.append(Constraint(_years_text(years), ConstraintKind.YEARS))
+        rest = tidy(rest.replace(years[0], " ", 1))
     for name, pattern in _ASKED_KIND.items():
         if pattern.search(rest):
             return tidy(pattern.sub(" ", rest, count=1)), [Constraint(name, ConstraintKind.PAPER_KIND), *found]

@@ -13,6 +13,7 @@ from verilit.search.candidates import Candidate
 from verilit.search.profile import Profile, unit
 from verilit.search.restrictions import meets
 from verilit.search.subject import Subject
+from verilit.search.words import stemmed
 from verilit.store.library.reader import LibraryReader
 
 _DEPTH = 150  # papers taken from each kind of search
@@ -72,7 +73,9 @@ class Retrieval:
         keys = list(keys)
         new = [key for key in keys if key not in self.candidates]
         self._vectors |= self._library.paper_vectors(key for key in new if key not in self._vectors)
-        for paper in self._library.papers(new):
+        papers = self._library.papers(new)
+        stemmed([f"{paper.work.title} {paper.work.abstract}" for paper in papers])  # at once, to fill its cache
+        for paper in papers:
             abstract = paper.work.abstract or ""
             if paper.text == "full_text" and len(abstract) < 100:
                 abstract = " ".join(passage.text for passage in self._library.passages(paper.key)[:2])
@@ -102,7 +105,7 @@ class Retrieval:
             spellings[stem]: weight / self._profile.rarity(self._profile.frequency(stem) - 1)
             for stem, weight in usable[:_FEEDBACK_TERMS]
         }
-        vectors = [weight * self._profile.centred(each.vector) for each, weight in examples if each.vector is not None]
+        vectors = [weight * each.centred for each, weight in examples if each.centred is not None]
         return Query([(terms, 0.5)], [(unit(np.sum(vectors, axis=0)), 1.0)] if vectors else [])
 
     def _filters(self) -> Iterable[tuple[str, set[str]]]:

@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, islice, zip_longest
+from string import ascii_lowercase
 from urllib.parse import quote_plus
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from verilit.core.answer import Constraint, ConstraintKind, SearchRoute
 from verilit.core.describe import describe_work
@@ -19,9 +17,11 @@ from verilit.search.question import as_question
 from verilit.search.restrictions import meets
 from verilit.search.subject import Subject, Term, Topic
 from verilit.search.subtopics import subtopics
-from verilit.search.words import distinct, stemmed
+from verilit.search.words import distinct, stemmed, stems_of
+from verilit.store.library.keywords import stems
 
 _OF_A_KIND = 3
+_MOST_CITING = 10
 _MOST_TOPICS = 6  # more have too many subsets to try
 _SERVICES = {
     "Crossref": "https://search.crossref.org/search/works?from_ui=yes&q={}",
@@ -37,14 +37,14 @@ class Router:
         self._search, self._subject, self._failed = search, search.subject, failed
         self._constraints = search.subject.question.constraints
         self._nearest = [each for each in search.ranked() if each.has_text and not each.is_discredited][:8]
-        self._titled = {topic: topic.titled(search.library) for topic in self._subject.topics[:_MOST_TOPICS]}
+        self._titled = {topic: topic.titled for topic in self._subject.topics[:_MOST_TOPICS]}
 
     def routes(self, hits: Sequence[Candidate], gaps: Sequence[Gap]) -> tuple[SearchRoute, ...]:
         kinds = (
             _some(self._rewordings()) or [_NO_REWORDING],
             _some(chain(self._without_a_restriction(), self._with_fewer_topics(), self._neighbours()))
             or [_NO_WIDENING],
-            [*islice(self._cited(hits), _OF_A_KIND), *self._unsearchable(hits, gaps), *self._elsewhere()],
+            [*islice(self._cited(), _OF_A_KIND), *self._unsearchable(hits, gaps), *self._elsewhere()],
         )
         return tuple(route for rank in zip_longest(*kinds) for route in rank if route)
 
@@ -57,7 +57,7 @@ class Router:
                 for other in chain(self._respellings(term), term.related):
                     yield from self._reworded(topic, term, other)
         if main := self._subject.main_topic:
-            on_it = [each for each in self._nearest if each.key in main.papers]
+            on_it = [each for each in self._nearest if each.key in main.titled]
             for group in subtopics(on_it, self._subject.stems):
                 constraints = (main.constraint, Constraint(group.name))
                 yield from self._tried("reword", f"Use the library's own term “{group.name}”", constraints)
@@ -69,13 +69,20 @@ class Router:
 
     def _respellings(self, term: Term) -> Iterator[str]:
         """For a word that no paper has: the library's words that are a slip of the keys away."""
-        if term.papers or len(term.word) < 5:
+        if term.papers or not 5 <= len(term.word) <= 30:
             return
-        stem, vocabulary = term.forms[term.word].strip(), list(self._search.profile.frequencies)
-        cutoff = 1 + (len(stem) > 7)
-        for near, _, _ in process.extract(stem, vocabulary, scorer=OSA.distance, score_cutoff=cutoff, limit=2):
-            using = self._search.retrieval.load(sorted(self._search.library.papers_matching(near))[:1])
-            yield from (paper.spellings[near] for paper in using if near in paper.spellings)
+        word, frequencies = term.word, self._search.profile.frequencies
+        cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+        slips = [start + end[1::-1] + end[2:] for start, end in cuts]
+        slips += [
+            start + letter + end[lost:] for start, end in cuts for letter in ("", *ascii_lowercase) for lost in (0, 1)
+        ]
+        for stem in sorted(
+            set(stems(slips).values()) & frequencies.keys(), key=lambda stem: (-frequencies[stem], stem)
+        )[:2]:
+            for paper in self._search.library.papers(sorted(self._search.library.papers_matching(stem))[:1]):
+                used = stems_of(f"{paper.work.title} {paper.work.abstract}")
+                yield from sorted((each for each in used if used[each] == stem), key=lambda each: each not in slips)[:1]
 
     def _without_a_restriction(self) -> Iterator[SearchRoute]:
         limiting = [
@@ -124,15 +131,18 @@ class Router:
         if keys and set(constraints) != set(self._constraints):
             yield SearchRoute(kind, f"{text}: {plural(len(keys), 'paper')} with these words.", query, len(keys))
 
-    def _cited(self, hits: Sequence[Candidate]) -> Iterator[SearchRoute]:
+    def _cited(self) -> Iterator[SearchRoute]:
         """Works on the main topic that the library's papers cite, and the library lacks."""
         main, library, offered = self._subject.main_topic, self._search.library, set()
-        for paper in (each for each in dict.fromkeys([*hits, *self._nearest]) if each.paper.text == "full_text"):
-            cited = [each.work for each in library.references(paper.key) if each.work.title]
-            for work, stems in zip(cited, stemmed([work.title or "" for work in cited]), strict=True):
-                if main and main.share(stems) == 1 and stems not in offered and not library.find(work):
-                    offered.add(stems)
-                    text = f"{paper.key} cites a work that the library lacks (? unchecked): {describe_work(work)}"
+        if main is None:
+            return
+        rarest = max(main.terms, key=lambda term: term.rarity).word
+        for key in library.citing(rarest[: max(4, len(rarest) - 3)])[:_MOST_CITING]:
+            cited = [each.work for each in library.references(key) if each.work.title]
+            for work, title in zip(cited, stemmed([work.title or "" for work in cited]), strict=True):
+                if main.share(title) == 1 and title not in offered and not library.find(work):
+                    offered.add(title)
+                    text = f"{key} cites a work that the library lacks (? unchecked): {describe_work(work)}"
                     yield SearchRoute(
                         "add", text, _SERVICES["Crossref"].format(quote_plus(work.doi or work.title or ""))
                     )

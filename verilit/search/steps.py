@@ -41,8 +41,13 @@ def route_to_take(last: Answer, route: SearchRoute | int) -> SearchRoute:
     return route
 
 
+def last_searched(steps: tuple[Answer, ...]) -> Answer:
+    """A step that only asked back leaves the search where it was."""
+    return next((step for step in reversed(steps) if not step.question.ask_back), steps[-1])
+
+
 def as_next_step(answer: Answer, session: str, action: str, earlier: tuple[Answer, ...]) -> Answer:
-    before = earlier[-1].core if earlier else ()
+    before = last_searched(earlier).core if earlier and not answer.question.ask_back else ()
     gained = tuple(key for key in answer.core if key not in before)
     lost = tuple(key for key in before if key not in answer.core)
     return replace(answer, step=Step(session, len(earlier) + 1, action, gained, lost))

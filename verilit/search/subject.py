@@ -59,6 +59,7 @@ class Term:
 class Topic:
     constraint: Constraint
     alternatives: list[list[Term]]  # a paper needs the terms of only one
+    library: LibraryReader
     importance: float = 1.0  # against that of the question's main topic
 
     @property
@@ -74,13 +75,25 @@ class Topic:
         """Those with all its words in their title, abstract or keywords."""
         return set().union(*(set.intersection(*(term.papers for term in terms)) for terms in self.alternatives))
 
-    def titled(self, library: LibraryReader) -> set[str]:
+    @cached_property
+    def titled(self) -> set[str]:
         """The papers with all its words in their title or keywords."""
 
         def having(term: Term) -> set[str]:
-            return {key for form in term.forms for part in _HEADINGS for key in library.papers_matching(form, part)}
+            return {
+                key for form in term.forms for part in _HEADINGS for key in self.library.papers_matching(form, part)
+            }
 
         return set().union(*(set.intersection(*map(having, terms)) for terms in self.alternatives))
+
+    @cached_property
+    def is_fixed_phrase(self) -> bool:
+        """Its words stand together wherever they all occur, so that a paper with only one of them is a look-alike."""
+        return len(self.library.papers_matching(self.constraint.text)) >= len(self.papers)
+
+    def count(self, stems: str) -> int:
+        """How often a text has it: as often as the scarcest of its words."""
+        return max(min(term.count(stems) for term in terms) for terms in self.alternatives)
 
     def share(self, stems: str) -> float:
         """How much of it a text has, where rare words count for more."""
@@ -166,8 +179,13 @@ class Subject:
 
     def _topic(self, constraint: Constraint) -> Topic:
         alternatives = [self._terms_of(part, 1.0) for part in constraint.text.split(" or ")]
+        # In "salt (sodium or chloride)", the brackets give other words for the topic.
+        gloss = re.search(rf"{re.escape(constraint.text)} ?\(([^()]+)\)", self.question.query)
+        for keyword in self._of_kind(ConstraintKind.KEYWORD):
+            parts = [part for part in keyword.text.split(" or ") if gloss and part in gloss[1]]
+            alternatives += [self._terms_of(part, KEYWORD_WEIGHT) for part in parts]
         own = ([term for term in terms if term.weight == 1] or terms for terms in alternatives)
-        return Topic(constraint, [terms for terms in own if terms])
+        return Topic(constraint, [terms for terms in own if terms], self._library)
 
     def _terms_of(self, text: str, weight: float) -> list[Term]:
         words = content_words(self.spell_out(text))

@@ -65,28 +65,28 @@ def strength(search: Exploration, core: Sequence[Candidate], covered: Sequence[C
     )
 
 
-def shortfall(question: Question, core: Sequence[Candidate], weighed: Strength, calibration: Calibration) -> str | None:
-    """Why the core papers are too few or too narrow for an overview or a decision. None if they are enough."""
-    reviews = sum(is_review(each.paper.work) for each in core)
-    if question.kind is QuestionKind.OVERVIEW and reviews >= calibration.reviews:
-        return None
-    found = f"Only {plural(len(core), 'core paper')}"
-    if len(core) < calibration.core_papers and question.kind is QuestionKind.DECISION:
-        return f"{found}, and a decision needs {calibration.core_papers}."
-    if len(core) < calibration.core_papers:
-        return f"{found}, and an overview needs {calibration.core_papers}, or {plural(calibration.reviews, 'review')}."
+def shortfall(
+    question: Question, core: Sequence[Candidate], weighed: Strength, calibration: Calibration, *, is_confident: bool
+) -> str | None:
+    """Why the core papers are too few, too narrow or too doubtful. None if they are enough."""
+    is_decision = question.kind is QuestionKind.DECISION
+    needed = calibration.decision_papers if is_decision else calibration.overview_papers
+    if len(core) < needed:
+        asked = "a decision" if is_decision else "an overview"
+        return f"Only {plural(len(core), 'core paper')}, and {asked} needs {needed}."
     if question.wants_survey and weighed.span < 1:
         return f"The core papers are on one narrow part of it, and a survey needs {calibration.subtopics} subtopics."
-    return None
+    is_reviewed = not is_decision and sum(is_review(each.paper.work) for each in core) >= calibration.reviews
+    return None if is_confident or is_reviewed else "The best papers are near the question, but may not address it."
 
 
 def _of_topic(topic: Topic, search: Exploration, core: Sequence[Candidate]) -> Coverage:
     met = search.retrieval.candidates.values()
-    about = topic.titled(search.library) | {each.key for each in met if topic.constraint in each.body_topics}
+    about = topic.titled | {each.key for each in met if topic.constraint in each.body_topics}
     about |= {each.key for each in core if search.labeller.is_on(each, topic)}
-    about -= {each.key for each in met if each.is_discredited or not each.has_text} | search.retrieval.hidden
+    useless = {each.key for each in met if each.is_discredited or not each.has_text} | search.retrieval.hidden
     naming = topic.papers | search.library.papers_matching(topic.constraint.text, "body")
-    return Coverage(topic.constraint, len(about), len(naming - about - search.retrieval.hidden))
+    return Coverage(topic.constraint, len(about - useless), len(naming - about - useless))
 
 
 def _of_other(constraint: Constraint, search: Exploration, core: Sequence[Candidate]) -> Coverage:

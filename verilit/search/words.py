@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from verilit.core.text import has_cjk, words
 from verilit.search.lexicon import CHINESE_FUNCTION_WORDS, FRAMING_WORDS, FUNCTION_WORDS
@@ -10,6 +10,9 @@ from verilit.store.library.keywords import query_terms, stems
 
 _MOST_STEMS = 200_000
 _STEMS: dict[str, str] = {}
+_LETTERED = re.compile(
+    r"\b(?:[^\W\d_]{3,} [A-HJ-Z]|(?:[Tt]ype|[Ss]tage|[Pp]hase) \d|[A-HJ-Z][ -]cells?)\b(?![.,]\w| cell)"
+)
 _CHINESE_FUNCTION_WORD = re.compile(f"(?<!目)(?:{'|'.join(CHINESE_FUNCTION_WORDS)})|(?<=\\w\\w)[和与及对在](?=\\w\\w)")
 
 
@@ -29,6 +32,7 @@ def is_framing(word: str) -> bool:
     return word in inflected(FRAMING_WORDS)
 
 
+@lru_cache(_MOST_STEMS)
 def is_subject_word(word: str) -> bool:
     return word not in FUNCTION_WORDS and not is_framing(word) and not word.isdigit()
 
@@ -39,13 +43,10 @@ def cut_chinese(text: str) -> str:
 
 
 def content_words(text: str) -> list[str]:
-    """Folded words, and pairs of Chinese characters, without function words. "Vitamin A" keeps its letter."""
-    found: list[str] = []
-    for letter in re.finditer(r"\b([^\W\d_]{3,}) ([A-Z])\b(?!\.\w)|\b([A-Z])[ -](cells?|rays?)\b", text):
-        if letter[2] != "I" and not text.isupper():
-            found.append(" ".join(filter(None, letter.groups())).lower())
-    kept = [word for word in query_terms(cut_chinese(text).replace(",", " ")) if word not in FUNCTION_WORDS]
-    return distinct([*(word for word in kept if len(word) > 1 or len(kept) == 1), *found])
+    """Folded words, and pairs of Chinese characters, without function words. "Vitamin A" is also kept whole."""
+    kept = [word for word in _terms(text) if word not in FUNCTION_WORDS]
+    lettered = [] if text.isupper() else map(str.lower, _LETTERED.findall(text))
+    return distinct([*(word for word in kept if len(word) > 1 or len(kept) == 1), *lettered])
 
 
 def distinct(items: Iterable[str]) -> list[str]:
@@ -61,8 +62,11 @@ def stemmed(texts: Sequence[str]) -> list[str]:
 
 def stems_of(text: str) -> dict[str, str]:
     """The stem of each of its subject words. A pair of Chinese characters has a space between them."""
-    terms = query_terms(cut_chinese(text).replace(",", " ")) if has_cjk(text) else words(text)
-    return _stems_of({term for term in terms if len(term) > 1 and is_subject_word(term)})
+    return _stems_of({term for term in _terms(text) if len(term) > 1 and is_subject_word(term)})
+
+
+def _terms(text: str) -> list[str]:
+    return query_terms(cut_chinese(text).replace(",", " ")) if has_cjk(text) else words(text)
 
 
 def _stems_of(terms: set[str]) -> dict[str, str]:

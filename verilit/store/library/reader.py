@@ -96,6 +96,12 @@ class LibraryReader:
             for label, work, raw, file, page in self._among(query, self._ids([key]), "ORDER BY position")
         ]
 
+    def citing(self, fragment: str) -> list[str]:
+        """The keys of the papers whose reference list has these lower-case letters in a row."""
+        query = "SELECT DISTINCT paper FROM cited_works WHERE instr(lower(raw), ?) ORDER BY paper"
+        ids = [id_ for (id_,) in self.connection.execute(query, (fragment,)) if id_ not in self.hidden]
+        return list(self._keys(ids).values())
+
     def search_papers(
         self, terms: Terms, limit: int | None = None, *, weights: tuple[float, float, float] = (2, 1, 2)
     ) -> list[tuple[str, float]]:

@@ -1,0 +1,258 @@
+"""Fits the weights and thresholds of search, and writes models/search-calibration.json.
+
+    python scripts/fit_search.py DATA --work FOLDER [--dry-run]
+
+DATA holds a judged collection: corpus.jsonl (_id, title, text) and questions.jsonl (text, and grades by _id, from 0
+to 8). FOLDER keeps the library and the models' outputs between runs. Every question goes through the real pipeline,
+on the whole library and on copies that hide the evidence for some questions. The figures are cross-validated by
+question: both models and both thresholds are fitted without the question that they are then tried on.
+"""
+
+import argparse
+import json
+import random
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from verilit.bundled import bundled_folder
+from verilit.core.progress import ignore_progress
+from verilit.search.calibration import CALIBRATION_FILE, Calibration, Logistic, default_calibration, encode_calibration
+from verilit.search.exploration import Exploration
+from verilit.search.profile import profile_of
+from verilit.search.question import parse
+from verilit.search.signals import pooled
+from verilit.search.subject import Subject
+from verilit.workspace import Workspace
+
+CORE, MORE_THAN_MARGINAL = 6, 3
+CORE_RECALL, DECLINE_RATE = 0.57, 0.8  # where the two thresholds are put
+LEAST_CONFIDENCE = 0.25
+FOLDS, RIDGE, HIDINGS = 7, 5.0, 6
+
+BY_WORDS = ("standing", "weakest_topic", "cohesion", "leaders_topics", "leaders_overlap")
+BY_VECTORS = ("centred_cosine", "crowding")
+ENOUGH_BY_WORDS = ("core_papers", "title_topics")
+ENOUGH_BY_VECTORS = ("cosine", "crowding")
+
+
+@dataclass
+class Paper:
+    signals: dict[str, float]
+    grade: int
+    may_count: bool
+    ruling: bool | None
+
+
+@dataclass
+class Case:
+    question: int
+    papers: list[Paper]  # those that were read closely
+    grades: list[int]  # of all the judged papers
+    is_decision: bool
+    answerable: bool | None  # None on the whole library
+
+
+class Remembered:
+    """Stands in for a model, and runs it only on what it has not seen."""
+
+    def __init__(self, model, cache: sqlite3.Connection) -> None:
+        self.name, self.manifest, self._model, self._cache = model.name, model.manifest, model, cache
+
+    def embed_queries(self, texts):
+        return self._outputs("e", list(texts), self._model.embed_queries)
+
+    def score(self, query, passages, max_tokens):
+        pairs = [(query, passage) for passage in passages]
+        return self._outputs(f"r{max_tokens}", pairs, lambda new: self._model.score_pairs(new, max_tokens)).ravel()
+
+    def _outputs(self, job: str, inputs: list, run: Callable) -> np.ndarray:
+        keys = [json.dumps([job, each]) for each in inputs]
+        known = dict(
+            self._cache.execute("SELECT * FROM c WHERE k IN (SELECT value FROM json_each(?))", [json.dumps(keys)])
+        )
+        new = {key: each for key, each in zip(keys, inputs, strict=True) if key not in known}
+        known |= {key: output.tobytes() for key, output in zip(new, run(list(new.values())), strict=True)}
+        with self._cache:
+            self._cache.executemany("INSERT OR IGNORE INTO c VALUES (?, ?)", [(key, known[key]) for key in new])
+        return np.array([np.frombuffer(known[key], np.float32) for key in keys])
+
+
+def hidings(questions: list[dict]) -> Iterator[tuple[set[str], dict[int, bool | None]]]:
+    """What to hide, and the questions that are then answerable (five core papers) or not (only marginal ones)."""
+    yield set(), dict.fromkeys(range(len(questions)))
+    evidence = [{key for key, grade in each["grades"].items() if grade >= MORE_THAN_MARGINAL} for each in questions]
+    # Hiding the evidence for the broadest fifth would empty the library.
+    narrow = sorted(range(len(questions)), key=lambda at: len(evidence[at]))[: len(questions) * 5 // 6]
+    for seed in range(HIDINGS):
+        gaps = random.Random(seed // 2).sample(narrow, len(narrow))[seed % 2 :: 2]
+        hidden = set().union(*(evidence[at] for at in gaps))
+        left = [sum(grade >= CORE and key not in hidden for key, grade in each["grades"].items()) for each in questions]
+        yield hidden, dict.fromkeys(gaps, False) | {at: True for at, count in enumerate(left) if count >= 5}
+
+
+def run_cases(workspace: Workspace, questions: list[dict], models: SimpleNamespace) -> Iterator[Case]:
+    with workspace._reading() as whole:
+        for hidden, asked in hidings(questions):
+            library = whole.hiding(f"p{key}" for key in hidden)
+            library.has_vectors = models.embedder is not None
+            for at, answerable in asked.items():
+                subject, grades = (
+                    Subject(parse(questions[at]["text"]), library, profile_of(library)),
+                    questions[at]["grades"],
+                )
+                search = Exploration(library, subject, models, default_calibration())
+                search.run((), ignore_progress)
+                papers = [
+                    Paper(each.signals, grades.get(each.key[1:], 0), each.may_count, search.labeller.ruling(each))
+                    for each in search.ranked()
+                    if each.is_read
+                ]
+                yield Case(at, papers, list(grades.values()), subject.question.kind == "decision", answerable)
+
+
+def logistic(rows: Sequence[dict[str, float]], targets: Sequence[float], names: Sequence[str]) -> Logistic:
+    """Ridge regression on standardised signals, by Newton's method."""
+    values = np.array([[row[name] for name in names] for row in rows])
+    mean, spread = values.mean(0), values.std(0)
+    design = np.c_[(values - mean) / spread, np.ones(len(rows))]
+    ridge, weights = np.diag([RIDGE] * len(names) + [0.0]), np.zeros(len(names) + 1)
+    for _ in range(20):
+        chance = 1 / (1 + np.exp(-design @ weights))
+        curvature = (design.T * chance * (1 - chance)) @ design + ridge
+        weights -= np.linalg.solve(curvature, design.T @ (chance - np.array(targets)) + ridge @ weights)
+    raw = weights[:-1] / spread
+    return Logistic(
+        dict(zip(names, raw.round(4).tolist(), strict=True)), round(float(weights[-1] - raw @ mean), 4), 0.5
+    )
+
+
+def is_core(paper: Paper, relevance: Logistic) -> bool:
+    fitted = relevance.chance(paper.signals) >= relevance.threshold
+    return paper.may_count and (fitted if paper.ruling is None else paper.ruling)
+
+
+def hits(case: Case, relevance: Logistic) -> list[Paper]:
+    def order(paper: Paper) -> tuple[bool, float]:
+        return not is_core(paper, relevance), -relevance.chance(paper.signals)
+
+    return sorted(case.papers, key=order)[:20]
+
+
+def fit_relevance(cases: list[Case], names: Sequence[str]) -> Logistic:
+    whole = [case for case in cases if case.answerable is None]
+    papers = [paper for case in whole for paper in case.papers]
+    model = logistic(
+        [paper.signals for paper in papers], [paper.grade >= MORE_THAN_MARGINAL for paper in papers], names
+    )
+    wanted = [paper for case in whole for paper in hits(case, model) if paper.grade >= CORE]
+    candidates = (replace(model, threshold=step / 100) for step in range(90, 0, -1))
+    return next((each for each in candidates if np.mean([is_core(p, each) for p in wanted]) >= CORE_RECALL), model)
+
+
+def evidence(case: Case, relevance: Logistic) -> tuple[dict[str, float], bool]:
+    """Its signals, and whether it has the fewest core papers that an answer needs."""
+    core = sum(is_core(paper, relevance) for paper in case.papers)
+    signals = pooled([paper.signals for paper in case.papers if paper.may_count], core)
+    return signals, core >= (Calibration.decision_papers if case.is_decision else Calibration.overview_papers)
+
+
+def fit_sufficiency(cases: list[Case], relevance: Logistic, names: Sequence[str]) -> Logistic:
+    judged = [(*evidence(case, relevance), case.answerable) for case in cases if case.answerable is not None]
+    model = logistic([signals for signals, _, _ in judged], [answerable for _, _, answerable in judged], names)
+    chances = [model.chance(signals) * enough for signals, enough, answerable in judged if not answerable]
+    threshold = max(np.quantile(chances, DECLINE_RATE), LEAST_CONFIDENCE)
+    return replace(model, threshold=round(float(threshold), 3))
+
+
+def cross_validate(cases: list[Case], names: Sequence[str], enough_names: Sequence[str]) -> str:
+    gains, labelled, tiers = [], [], []
+    for fold in range(FOLDS):
+        others = [case for case in cases if case.question % FOLDS != fold]
+        relevance = fit_relevance(others, names)
+        sufficiency = fit_sufficiency(others, relevance, enough_names)
+        for case in (case for case in cases if case.question % FOLDS == fold):
+            if case.answerable is None:
+                listed = hits(case, relevance)
+                gains.append(dcg([paper.grade for paper in listed]) / dcg(sorted(case.grades, reverse=True)))
+                labelled += [(paper.grade, is_core(paper, relevance)) for paper in listed]
+            else:
+                signals, enough = evidence(case, relevance)
+                chance = sufficiency.chance(signals)
+                tiers.append((case.answerable, enough and chance >= sufficiency.threshold, chance))
+    bins = np.bincount([min(int(5 * p), 4) for _, _, p in tiers], [p - answerable for answerable, _, p in tiers])
+    figures = {
+        "nDCG@10": gains,
+        "core labels right": [grade >= MORE_THAN_MARGINAL for grade, core in labelled if core],
+        "core papers labelled so": [core for grade, core in labelled if grade >= CORE],
+        "marginal labelled not core": [not core for grade, core in labelled if 0 < grade < MORE_THAN_MARGINAL],
+        "declines": [not answered for answerable, answered, _ in tiers if not answerable],
+        "answers": [answered for answerable, answered, _ in tiers if answerable],
+        "calibration error": [np.abs(bins).sum() / len(tiers)],
+    }
+    return ", ".join(f"{name} {np.mean(values):.3f}" for name, values in figures.items())
+
+
+def dcg(grades: list[int]) -> float:
+    return sum(grade / np.log2(rank + 2) for rank, grade in enumerate(grades[:10]))
+
+
+def prepared(data: Path, work: Path) -> tuple[Workspace, list[dict], SimpleNamespace]:
+    corpus, questions = (
+        [json.loads(line) for line in (data / name).read_text(encoding="utf-8").splitlines()]
+        for name in ("corpus.jsonl", "questions.jsonl")
+    )
+    work.mkdir(parents=True, exist_ok=True)
+    workspace = Workspace(work / "home", offline=True)
+    if not workspace.library_counts().papers:
+        items = [{"id": f"p{each['_id']}", "title": each["title"], "abstract": each["text"]} for each in corpus]
+        (work / "corpus.json").write_text(json.dumps(items), encoding="utf-8")
+        workspace.add(work / "corpus.json")
+    cache, real = sqlite3.connect(work / "cache.db", timeout=60), workspace._models
+    if not (real.embedder and real.reranker):
+        raise SystemExit("The models are missing. Run `verilit models get`.")
+    cache.execute("CREATE TABLE IF NOT EXISTS c (k TEXT PRIMARY KEY, v BLOB)")
+    return (
+        workspace,
+        questions,
+        SimpleNamespace(embedder=Remembered(real.embedder, cache), reranker=Remembered(real.reranker, cache)),
+    )
+
+
+def fit(with_models: list[Case], without: list[Case], embedder: str) -> Calibration:
+    variants = {
+        "both models": (with_models, (*BY_WORDS, *BY_VECTORS, "reranker"), (*ENOUGH_BY_WORDS, *ENOUGH_BY_VECTORS)),
+        "the embedder": (with_models, (*BY_WORDS, *BY_VECTORS), None),
+        "the reranker": (with_models, (*BY_WORDS, "reranker"), None),
+        "keywords only": (without, BY_WORDS, ENOUGH_BY_WORDS),
+    }
+    relevance, sufficiency = [], []
+    for name, (cases, names, enough_names) in variants.items():
+        relevance.append(fit_relevance(cases, names))
+        if enough_names:
+            sufficiency.append(fit_sufficiency(cases, relevance[-1], enough_names))
+            print(f"With {name}: {cross_validate(cases, names, enough_names)}", flush=True)
+    return Calibration(tuple(relevance), tuple(sufficiency), embedder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--dry-run", action="store_true", help="print the figures, and write nothing")
+    arguments = parser.parse_args()
+    workspace, questions, models = prepared(arguments.data, arguments.work)
+    with_models = list(run_cases(workspace, questions, models))
+    without = list(run_cases(workspace, questions, SimpleNamespace(embedder=None, reranker=None)))
+    print(f"{len(questions)} questions, and {len(without) - len(questions)} cases with papers hidden")
+    calibration = fit(with_models, without, models.embedder.name)
+    if not arguments.dry_run:
+        (bundled_folder("models") / CALIBRATION_FILE).write_bytes(encode_calibration(calibration))
+
+
+if __name__ == "__main__":
+    main()
