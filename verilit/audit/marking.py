@@ -14,17 +14,18 @@ ANSWERABLE, UNANSWERABLE = "answerable", "unanswerable"
 SUPPORTING = (ClaimVerdict.SUPPORTED, ClaimVerdict.OVERSTATED)
 
 # What a mark keeps beside the signals. A "fixed" decision was made by a rule, and no threshold would change it.
-FIXED, CORE_PAPERS, IS_LOOKUP, WAIVES_COUNT = "mark_fixed", "mark_core_papers", "mark_lookup", "mark_waives_count"
+FIXED, CORE_PAPERS, IS_LOOKUP, IS_DECISION = "mark_fixed", "mark_core_papers", "mark_lookup", "mark_decision"
 SUPPORTS, CONTRADICTS, FIXED_SUPPORT, FIXED_CONTRADICTION = "supports", "contradicts", "fixed_for", "fixed_against"
 
 
 def question_mark(answer: Answer, is_answerable: bool, in_force: Calibration) -> Mark:
     answered, model = answer.tier is Tier.ANSWER, usable(in_force.sufficiency, answer.signals)
     signals = {**answer.signals, CORE_PAPERS: len(answer.core), IS_LOOKUP: answer.question.kind is QuestionKind.LOOKUP}
-    is_confident, is_enough = answer.confidence >= model.threshold, len(answer.core) >= in_force.core_papers
-    if answered and not is_enough:  # reviews stood in for the core papers
-        signals[WAIVES_COUNT], is_enough = True, True
-    signals |= _fixed(FIXED, answered, is_confident and is_enough)
+    signals[IS_DECISION] = answer.question.kind is QuestionKind.DECISION
+    is_enough = len(answer.core) >= (in_force.decision_papers if signals[IS_DECISION] else in_force.overview_papers)
+    signals |= _fixed(FIXED, answered, is_enough and answer.confidence >= model.threshold)
+    if signals[IS_DECISION] and not is_enough:  # what a decision needs is not up for fitting
+        signals[FIXED] = answered
     value, said = (ANSWERABLE if each else UNANSWERABLE for each in (is_answerable, answered))
     return Mark(MarkKind.QUESTION, answer.question.text, "", value, said, date.today(), signals)
 
@@ -36,7 +37,7 @@ def label_marks(answer: Answer, hit: Hit, label: Label, in_force: Calibration) -
         is_core = each.label is Label.CORE
         by_threshold = each.relevance >= usable(in_force.relevance, each.signals).threshold
         signals = {**each.signals, **_fixed(FIXED, is_core, by_threshold)}
-        if each.missing or (is_core and each.signals.get("in_title") == 1):
+        if each.missing or (is_core and each.signals.get("title_topics", 0) > 0.999):
             signals[FIXED] = is_core
         return Mark(MarkKind.LABEL, answer.question.text, each.key, each.label, each.label, date.today(), signals)
 

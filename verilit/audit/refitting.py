@@ -69,22 +69,22 @@ def _answers(all_marks: Sequence[Mark], in_force: Calibration) -> _Refitted:
     def example(mark: Mark, calibration: Calibration) -> Example:
         papers = int(mark.signals[marking.CORE_PAPERS])
         made = _example(mark, calibration.sufficiency, mark.value == marking.ANSWERABLE)
-        counted = None if mark.signals.get(marking.WAIVES_COUNT) else papers
+        counted = None if mark.signals.get(marking.IS_DECISION) else papers
         return replace(made, log_odds=made.log_odds if papers else None, papers=counted)
 
     def fit(examples: Sequence[Example]) -> Setting:
         slope, offset = fit_confidence(examples)
-        return replace(fit_threshold(examples, default.core_papers), slope=slope, offset=offset)
+        return replace(fit_threshold(examples, default.overview_papers), slope=slope, offset=offset)
 
-    before = _outcomes([example(each, in_force) for each in marks], Setting(papers=in_force.core_papers))
+    before = _outcomes([example(each, in_force) for each in marks], Setting(papers=in_force.overview_papers))
     examples = [example(each, default) for each in marks]
     refit, setting = _compared("answer", len(marks), before, examples, fit)
     models = [_moved(model, setting) for model in default.sufficiency]
     changes = (
         ("confidence for an answer", in_force.sufficiency[0].threshold, models[0].threshold),
-        ("core papers for an answer", in_force.core_papers, setting.papers),
+        ("core papers for an overview", in_force.overview_papers, setting.papers),
     )
-    fields = {"sufficiency": list(map(asdict, models)), "core_papers": setting.papers}
+    fields = {"sufficiency": list(map(asdict, models)), "overview_papers": setting.papers}
     return replace(refit, changes=changes, reason=refit.reason + aside), fields
 
 

@@ -1,0 +1,1 @@
+from audit_library import _audited_home, library  # noqa: F401
