@@ -168,4 +168,4 @@ class Calibrating(Auditing, Search):
 def _merged(path: Path, fields: Mapping[str, Any]) -> str:
     """What the user has set by hand stays."""
     earlier = orjson.loads(path.read_bytes()) if path.exists() else {}
-    return orjson.dumps(earlier | fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    return orjson.dumps({**earlier, **fields}, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()

@@ -1,5 +1,6 @@
 """Refits each of verilit's four thresholds to the user's marks, and judges whether that is a gain."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -80,8 +81,9 @@ def _answers(all_marks: Sequence[Mark], in_force: Calibration) -> _Refitted:
     examples = [example(each, default) for each in marks]
     refit, setting = _compared("answer", len(marks), before, examples, fit)
     models = [_moved(model, setting) for model in default.sufficiency]
+    old, new = (_unscaled(each[0], default.sufficiency[0]) for each in (in_force.sufficiency, models))
     changes = (
-        ("confidence for an answer", in_force.sufficiency[0].threshold, models[0].threshold),
+        ("threshold for an answer", old, new),
         ("core papers for an overview", in_force.overview_papers, setting.papers),
     )
     fields = {"sufficiency": list(map(asdict, models)), "overview_papers": setting.papers}
@@ -97,7 +99,7 @@ def _labels(marks: Sequence[Mark], in_force: Calibration) -> _Refitted:
     default, before = default_calibration(), _outcomes(examples(in_force), Setting())
     refit, setting = _compared("core", _own(marks), before, examples(default), fit_threshold)
     models = [_moved(model, setting) for model in default.relevance]
-    changes = (("relevance for core", in_force.relevance[0].threshold, models[0].threshold),)
+    changes = (("threshold for core", in_force.relevance[0].threshold, models[0].threshold),)
     return replace(refit, changes=changes), {"relevance": list(map(asdict, models))}
 
 
@@ -119,7 +121,7 @@ def _verdicts(name: str, marks: Sequence[Mark], in_force: Thresholds) -> _Refitt
     before = _outcomes(examples(in_force), Setting())
     refit, setting = _compared(name, _own(marks), before, examples(Thresholds()), fit_threshold)
     threshold = round(chance_of(log_odds_of(getattr(Thresholds(), name)) + setting.shift), 4)
-    return replace(refit, changes=((f"chance for {name}", getattr(in_force, name), threshold),)), {name: threshold}
+    return replace(refit, changes=((f"threshold for {name}", getattr(in_force, name), threshold),)), {name: threshold}
 
 
 def _example(mark: Mark, models: Sequence[Logistic], truth: bool) -> Example:
@@ -186,3 +188,9 @@ def _moved(model: Logistic, setting: Setting) -> Logistic:
     threshold = setting.slope * (log_odds_of(model.threshold) + setting.shift) + setting.offset
     weights = {name: setting.slope * weight for name, weight in model.weights.items()}
     return Logistic(weights, setting.slope * model.bias + setting.offset, chance_of(threshold))
+
+
+def _unscaled(model: Logistic, default: Logistic) -> float:
+    """Its threshold on the default model's scale, so that a lower one always means a readier answer."""
+    slope = math.hypot(*model.weights.values()) / math.hypot(*default.weights.values()) or 1.0
+    return chance_of((log_odds_of(model.threshold) - model.bias) / slope + default.bias)

@@ -72,7 +72,7 @@ def audit(result: Audit | None, *, has_papers: bool, narrow: bool) -> Iterator[R
 
 def audit_round(shown: AuditRound) -> Iterator[RenderableType]:
     yield plain(audit_text.ROUND_MEANINGS.get(shown.name, "Your own questions."), "bold")
-    figures = {
+    figures: dict[str, RenderableType] = {
         "Score": score_text(shown.score),
         "False absence": percent(shown.false_absence),
         "Evidence retrieved": percent(shown.retrieved),
