@@ -134,8 +134,8 @@ class ClaimChecker:
         if source.read is Reading.NOTHING or not source.sentences:
             reason = "The library has no text of this work, so nothing was read. Add its PDF with `verilit add`."
             return Ruling(ClaimVerdict.SOURCE_NOT_HELD, reason)
-        if reason := unfit(clause) or _unfit_work(source):
-            return Ruling(ClaimVerdict.UNCERTAIN, reason)
+        if why_not := unfit(clause) or _unfit_work(source):
+            return Ruling(ClaimVerdict.UNCERTAIN, why_not)
         claim = clause.statement
         if not key or source.read is Reading.ABSTRACT:
             return Case(clause, source, self._examiner.examine(claim, source), above=self._thresholds).rule()

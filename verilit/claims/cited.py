@@ -33,7 +33,8 @@ class CitedText:
 
 def cited_texts(review: Review, library: LibraryReader) -> dict[str, CitedText]:
     """By the key that cites it."""
-    cited, texts = {citation.key for citation in review.citations}, {}
+    cited = {citation.key for citation in review.citations}
+    texts: dict[str, CitedText] = {}
     for result in reversed(review.references):  # of two entries with one key, the first counts
         if keys := cited & {result.reference.key, *result.reference.aliases}:
             texts |= dict.fromkeys(keys, _find_text(result, library))

@@ -79,4 +79,5 @@ def _witness(key: str, texts: Mapping[str, CitedText], checker: ClaimChecker) ->
         held = checker.witness_of(text.paper)
         return replace(held, key=key, verdict=text.result.verdict)
     gaps = ("No record of it that was fetched has an abstract",) if text.read is Reading.NOTHING else ()
-    return Witness(key, text.outside_source(), text.result.verdict, text.paper and text.paper.key, text.origin, gaps)
+    held_as = text.paper.key if text.paper else None
+    return Witness(key, text.outside_source(), text.result.verdict, held_as, text.origin, gaps)

@@ -43,7 +43,11 @@ def embedding(signals: Signals) -> Floats:
 
 def attention(signals: Signals) -> Floats:
     """The share that each judged sentence has in the verdict."""
-    return softmax(np.array(signals.merits[: len(signals.logits)], np.float32) / 4)
+    return _shares(signals.merits[: len(signals.logits)])
+
+
+def _shares(merits: list[float]) -> Floats:
+    return softmax(np.array([merit / 4 for merit in merits], np.float32))
 
 
 def softmax(logits: Floats) -> Floats:
@@ -71,9 +75,9 @@ def _of_models(signals: Signals, weights: Floats) -> dict[str, float]:
         odds, chances = logits[:, column] - logits[:, NEUTRAL], softmax(logits)[:, column]
         found |= {
             f"{name}, best odds": odds[0],
-            f"{name}, mean odds": weights @ odds,
+            f"{name}, mean odds": float(weights @ odds),
             f"{name}, highest odds": odds.max(),
-            f"{name}, mean chance": weights @ chances,
+            f"{name}, mean chance": float(weights @ chances),
             f"{name}, highest chance": chances.max(),
             f"opposite {name}, odds": turned[column] - turned[NEUTRAL],
             f"opposite {name}, chance": softmax(turned)[column],
@@ -118,7 +122,7 @@ def _fragments(text: str) -> set[str]:
 def _of_direction(claim: str, source: Source, signals: Signals) -> dict[str, float]:
     places = signals.places[:_SURROUNDINGS]
     texts = [focused(premise(source.sentences[place].text), claim, source.abbreviations) for place in places]
-    shares, denies = softmax(np.array(signals.merits[: len(places)], np.float32) / 4), polarity.is_negated(claim)
+    shares, denies = _shares(signals.merits[: len(places)]), polarity.is_negated(claim)
     alike = np.array([denies == polarity.is_negated(_near_claim(claim, text)) for text in texts])
     signs = polarity.net_direction(claim) * np.array(list(map(polarity.net_direction, texts))) * (2 * alike - 1)
     around = terms.terms(source.title or "").union(*(source.sentence_terms[place] for place in places))

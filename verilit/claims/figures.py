@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "%": {"%": 1, "percent": 1, "per cent": 1, "percentage point": 1},
     "times": {"fold": 1, "times": 1, "×": 1},
     "mass": {"ng": 1e-9, "µg": 1e-6, "μg": 1e-6, "mcg": 1e-6, "mg": 1e-3, "g": 1, "gram": 1, "kg": 1e3},

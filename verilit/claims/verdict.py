@@ -15,7 +15,7 @@ from verilit.claims.terms import coverage, names, specific_terms, terms
 from verilit.core.claims import Aspect, ClaimVerdict, Dropped, Reading, Side
 from verilit.core.draft import Reference
 
-SUPPORTED_ABOVE = 0.65
+SUPPORTED_ABOVE = 0.7
 CONTRADICTED_ABOVE = 0.4
 
 _UNCERTAIN_ABOVE = 0.33
