@@ -1,6 +1,7 @@
 """What the embedder makes of a question: its vectors, which topics matter most, and the library's words for them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -74,7 +75,11 @@ class Meaning:
         terms = self._subject.subject_terms
         if not (tried and terms):
             return []
-        closeness = self._embedder.embed_queries(term.word for term in terms) @ self._embedder.embed_queries(tried).T
+        others = self._embedder.embed_queries(tried).T
+        as_asked = self._embedder.embed_queries(term.word for term in terms) @ others
+        # The library's words come in their shortest form, and a plural is less like another word's singular.
+        singulars = self._embedder.embed_queries(re.sub(r"(?<=\w{3}[^siu])s$", "", term.word) for term in terms)
+        closeness = np.maximum(as_asked, singulars @ others)
         for term, row in zip(terms, closeness, strict=True):
             near = {tried[at]: row[at] for at in np.argsort(-row)[:4] if row[at] >= _RELATED}
             same = [word for word in near if near[word] >= _SAME_MEANING and not _is_contrast(word, term.word)]

@@ -137,7 +137,7 @@ class _Conclusion:
         strength = weighing.strength(search, core, covered, self._quoter)
         if self._question.kind is QuestionKind.LOOKUP:
             confidence = self._stating[0].candidate.relevance if self._stating else 0.0
-        shortfall = self._shortfall(strength, confidence >= model.threshold)
+        shortfall = self._shortfall(strength, confidence >= model.threshold or weighing.is_plainly_enough(search, core))
         sentences = () if shortfall is not None else self._sentences()
         if not sentences:
             covered = weighing.with_failure(covered, search)

@@ -12,6 +12,7 @@ from verilit.store.library.reader import LibraryReader
 from verilit.store.library.vectors import vector_state
 
 _SAMPLED = 600
+_WORDS_REMEMBERED = 100
 _PAPERS_FOR_A_MEAN = 20  # the mean of fewer papers is mostly their own subject, so less of it is taken away
 _latest: dict[Hashable, "Profile"] = {}
 
@@ -20,6 +21,7 @@ class Profile:
     def __init__(self, library: LibraryReader) -> None:
         keys = library.keys()
         self.size = len(keys)
+        self._papers_with: dict[str, set[str]] = {}
         self.frequencies = library.vocabulary()
         self.abbreviations: dict[str, Counter[str]] = defaultdict(Counter)  # folded: short form to its long forms
         for (short, long), count in library.abbreviations().items():
@@ -29,6 +31,14 @@ class Profile:
         if vectors:
             self._mean = np.sum(vectors, axis=0) / (len(vectors) + _PAPERS_FOR_A_MEAN)
             self._sample = self.centred(np.stack(vectors))
+
+    def papers_with(self, form: str, library: LibraryReader) -> set[str]:
+        """Remembered, since each route that is tried asks for the same words again. Not to be changed."""
+        if (papers := self._papers_with.get(form)) is None:
+            if len(self._papers_with) >= _WORDS_REMEMBERED:
+                self._papers_with.clear()
+            papers = self._papers_with[form] = library.papers_matching(form)
+        return papers
 
     def rarity(self, papers: int) -> float:
         """Of something that so many papers have: inverse document frequency, and never quite zero."""

@@ -94,7 +94,7 @@ class Quoter:
         shortlists = [sorted(self.statements(paper), key=self._promise)[-_WEIGHED_A_PAPER:] for paper in papers]
         self.weigh([statement for shortlist in shortlists for statement in shortlist])
         return [
-            max(found, key=lambda each: self._promise(each) + (each.score or 0) / 12) for found in shortlists if found
+            max(found, key=lambda each: self._promise(each) + (each.score or 0) / 25) for found in shortlists if found
         ]
 
     def weigh(self, statements: Sequence[Statement]) -> None:
@@ -108,8 +108,10 @@ class Quoter:
         return whole + weighted_share(self._subject.terms, statement.stems)
 
     def _promise(self, statement: Statement) -> float:
-        kind = 0.5 * bool(_FINDING.search(statement.text)) - 0.7 * bool(_PLAN.search(statement.text))
-        return weighted_share(self._subject.terms, statement.stems) + kind - 0.2 * bool(statement.passage)
+        """A core paper is on the question throughout, so a result counts for more than the question's words."""
+        text = statement.text
+        is_result = 0.5 * bool(_FINDING.search(text)) + 0.25 * any(map(str.isdigit, text)) - bool(_PLAN.search(text))
+        return 0.7 * weighted_share(self._subject.terms, statement.stems) + is_result - 0.2 * bool(statement.passage)
 
 
 def _statements_of(candidate: Candidate) -> Iterator[Statement]:

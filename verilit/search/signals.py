@@ -21,7 +21,7 @@ _NEIGHBOURS = 4
 _LEADING = 12
 _LOWEST_STANDING = 0.1
 _NEAR_A_TOPIC = 0.45  # the cosine at which a paper is as good as naming it
-_POOLED = {"title_topics": 3, "weakest_topic": 3, "cosine": 5, "crowding": 3, "reranker": 3}
+_POOLED = {"title_topics": 3, "cosine": 5, "crowding": 3}
 
 
 class Gauge:

@@ -44,7 +44,7 @@ class Term:
     def add_forms(self, forms: Iterable[str], library: LibraryReader, profile: Profile) -> None:
         for form in forms:
             [stems] = stemmed([form])
-            papers = library.papers_matching(form) if stems not in self.forms.values() else set()
+            papers = profile.papers_with(form, library) if stems not in self.forms.values() else set()
             if papers or form == self.word:
                 self.forms[form] = stems
                 self.papers |= papers

@@ -9,7 +9,7 @@ from verilit.core.answer import Subtopic
 from verilit.core.text import fold, has_cjk
 from verilit.search.candidates import Candidate
 from verilit.search.lexicon import LINKING_VERBS
-from verilit.search.words import inflected, is_subject_word, stemmed
+from verilit.search.words import inflected, is_subject_word, stemmed, stems_of
 
 _MOST = 6
 
@@ -38,7 +38,8 @@ def _title_stems(paper: Candidate) -> list[str]:
 
 def _name(stem: str, members: Sequence[Candidate]) -> str:
     """The word, with its neighbour if most of the titles have the two together."""
-    word = members[0].spellings[stem]
+    spelled = Counter(word for paper in members for word, its in stems_of(paper.title).items() if its == stem)
+    word = max(sorted(spelled), key=lambda word: (spelled[word], len(word)), default=members[0].spellings[stem])
     papers_with: dict[str, set[str]] = defaultdict(set)
     for paper in members:
         for pair in _pairs(paper.title):

@@ -15,6 +15,7 @@ from verilit.search.subtopics import subtopics
 
 _DENSE_PASSAGES, _DENSE_PAPERS = 3, 2
 _LEADING = 10
+_SOLID, _SOLID_PAPERS, _PLAIN_PAPERS = 0.75, 3, 5
 
 
 def coverage(search: Exploration, core: Sequence[Candidate]) -> tuple[Coverage, ...]:
@@ -63,6 +64,12 @@ def strength(search: Exploration, core: Sequence[Candidate], covered: Sequence[C
         passages=passages,
         subtopics=groups,
     )
+
+
+def is_plainly_enough(search: Exploration, core: Sequence[Candidate]) -> bool:
+    """The estimate runs low for a short question to a varied library. These counts overrule it."""
+    solid = sum(each.relevance >= _SOLID for each in core)
+    return solid >= _SOLID_PAPERS or sum(search.labeller.ruling(each) is True for each in core) >= _PLAIN_PAPERS
 
 
 def shortfall(
