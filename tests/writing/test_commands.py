@@ -13,6 +13,7 @@ from verilit.core.answer import Tier
 from verilit.core.errors import VerilitError
 from verilit.inference import manifest, writers
 from verilit.inference.manifest import PinnedFile
+from verilit.inference.store import ModelStore
 from verilit.settings import Settings, models_folder
 from verilit.workspace import Workspace
 from writers import SMALL
@@ -45,12 +46,25 @@ def test_getting_the_small_writer_runs_its_self_test(small_file, one_thread, cap
         Workspace().test_writer()
 
 
-def test_a_ready_made_file_is_installed_as_the_default_is(small_file, one_thread, monkeypatch):
+@pytest.fixture
+def small_as_default(small_file, monkeypatch):
+    """The default's manifest, pinned to the small model's file."""
     pinned = PinnedFile(small_file.name, small_file.stat().st_size, hashlib.sha256(small_file.read_bytes()).hexdigest())
     known = dict(manifest.manifests())
     known["Qwen3-4B"] = replace(known["Qwen3-4B"], files=(pinned,))
     for module in (manifest, writers):
         monkeypatch.setattr(module, "manifests", lambda: known)
+
+
+def test_a_finished_download_is_moved_into_place(small_as_default, small_file):
+    downloaded = models_folder() / ".Qwen3-4B.partial" / "downloaded"
+    downloaded.mkdir(parents=True)
+    shutil.copy(small_file, downloaded)
+    installed = ModelStore(models_folder()).get("Qwen3-4B")
+    assert list(models_folder().rglob("*.gguf")) == [installed / "model.gguf"]
+
+
+def test_a_ready_made_file_is_installed_from_a_folder_and_tested(small_as_default, small_file, one_thread):
     [model] = Workspace().get_models("writer", from_folder=small_file.parent)
     assert (model.name, model.installed, model.in_use) == ("Qwen3-4B", True, True)
     assert small_file.exists()

@@ -42,4 +42,4 @@ class Sampler:
         data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
         array: Any = ctypes.byref(llama_cpp.llama_token_data_array(data, len(tokens), -1, False))
         llama_cpp.llama_sampler_apply(self._grammar, array)
-        return candidates[np.isfinite(candidates["logit"])]
+        return candidates.compress(np.isfinite(candidates["logit"]))
