@@ -27,6 +27,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _LEADING = _any_of(
     r"^(?:so|surely|i (?:assume|guess|think|suppose|bet|believe|take it|doubt)(?: that)?|am i right that),? ",
     rf"^(?:i do{_NOT} (?:suppose|think|imagine|believe|expect)|(?:just |please )?confirm)(?: that)? ",
+    r"^(?:given|assuming|i (?:recall|remember|read|heard)) that |, what follows\W*$",
     rf"^it(?: is{_NOT}|[’']s not) (?:as if|as though|like) ",
     rf"^{_LIBRARY} (?:(?:is|are) silent (?:on|about)|lacks?(?: any)? {_WORKS} {_ON}) ",
     rf"^(?:is{_NOT}? it|it(?: is{_NOT}?|[’']s))(?: not)? (?:true|untrue|false|wrong|incorrect|correct|the case)"
