@@ -21,6 +21,7 @@ from verilit.search.words import distinct, stemmed, stems_of
 from verilit.store.library.keywords import stems
 
 _OF_A_KIND = 3
+_NEIGHBOURING = 0.1  # the relevance from which a paper's topic is next to the question's
 _MOST_CITING = 10
 _MOST_TOPICS = 6  # more have too many subsets to try
 _SERVICES = {
@@ -110,9 +111,10 @@ class Router:
                 yield from self._tried("widen", f"Drop “{named}”", constraints)
 
     def _neighbours(self) -> Iterator[SearchRoute]:
-        nearest = self._nearest or self._search.retrieval.load(self._search.library.keys()[:40])
-        for group in subtopics([each for each in nearest if each.has_text], self._subject.stems):
-            which = "the neighbouring topic" if self._nearest else "a topic that the library holds,"
+        near = [each for each in self._nearest if each.relevance >= _NEIGHBOURING or each.signals["title_topics"] > 0]
+        papers = near or self._nearest or self._search.retrieval.load(self._search.library.keys()[:40])
+        which = "the neighbouring topic" if near else "a topic that the library holds,"
+        for group in subtopics([each for each in papers if each.has_text], self._subject.stems):
             yield from self._tried("widen", f"Go to {which} “{group.name}”", [Constraint(group.name)])
 
     def _tried(self, kind: str, text: str, constraints: Sequence[Constraint]) -> Iterator[SearchRoute]:
