@@ -19,6 +19,7 @@ from verilit.core.work import Work
     [
         ("12% of clocks", "12.3% of clocks", True),
         ("about 30% of clocks", "33% of clocks", True),
+        ("Approximately 20% of clocks", "22% of clocks", True),
         ("a third of clocks", "34% of clocks", True),
         ("over 50% of clocks", "61% of clocks", True),
         ("0.5 g of salt", "500 mg of salt", True),
@@ -107,6 +108,24 @@ def test_a_faithful_or_weaker_claim_drops_nothing(evidence, claim):
 
 
 @pytest.mark.parametrize(
+    ("evidence", "claim"),
+    [
+        ("Salt remained the main cause of wear, suggesting that fog may add to it.", "Salt is the main cause of wear"),
+        ("Infected ferrets coughed.", "They developed mild clinical signs"),
+    ],
+)
+def test_a_side_remark_or_a_clinical_sign_is_no_overstatement(evidence, claim):
+    assert all(each.level < MATTERS for each in dropped_from(evidence, claim))
+
+
+def test_a_bare_result_of_an_association_study_shows_no_cause():
+    result = "Tea drinkers showed a 40% reduction in gout, after allowing for potential confounders."
+    assert dropped_from(result, "Tea prevents gout", "Tea and gout: a trial. It is invented.") == []
+    [dropped] = dropped_from(result, "Tea prevents gout", "Association of tea with gout. It is invented.")
+    assert (dropped.aspect, dropped.level) == ("cause", MATTERS)
+
+
+@pytest.mark.parametrize(
     ("text", "english"),
     [
         ("Salt is the main cause of wear.", True),
@@ -127,6 +146,7 @@ def test_english_is_told_from_other_languages(text, english):
         ("Salt corrodes brass.²", ("Second.",)),
         ("Salt corrodes brass (Lind et al., 2019).", ("Lind et al., 2019",)),
         ("We found that salt corrodes brass, as in [2].", ()),
+        ("Brass gears lost weight, indicating corrosion (Lind et al., 2019).", ()),
         ("Salt corrodes brass (March 2019).", ()),
         ("Salt corrodes the brass of clock 2.", ()),
     ],

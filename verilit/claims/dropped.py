@@ -60,6 +60,7 @@ _CONDITION = re.compile(
     r" (?:[^,;.()]|\.(?=\d)){3,80}(?![\w])"
 )
 _MODAL_ACTION = re.compile(r"\b(?:may|might|could|can) (?:\w+ly |also )?(?!(?:be|have|not|also|occur)\b)[a-z]+")
+_REMARK = re.compile(r", (?:\w+ )?(?:suggesting|indicating|raising|which)\b| that (?:may|might|could|can)$")
 CONSENSUS = re.compile(
     r"\b(?:consensus|(?:well|firmly|long)[- ](?:established|known|documented)|widely (?:accepted|agreed|recogni[sz]ed)|"
     r"(?:studies|research|evidence|trials) (?:\w+ )?(?:consistently|agrees?|unanimously)|all studies|"
@@ -80,6 +81,8 @@ def _is_hedged(claim: str) -> bool:
 
 
 def _cause(evidence: str, claim: str, context: str) -> Iterator[Dropped]:
+    if relation(evidence) is Relation.UNSTATED:  # a bare result is as causal as the title says that the study is
+        evidence = context.partition(". ")[0]
     link, cause = association(evidence), causation(claim) or _MODAL_ACTION.search(claim)
     is_only_a_link = relation(evidence) is Relation.ASSOCIATION and not is_experiment(f"{context} {evidence}")
     if link and cause and is_only_a_link and relation(claim) is not Relation.ASSOCIATION:
@@ -95,6 +98,8 @@ def _hedge(evidence: str, claim: str) -> Iterator[Dropped]:
         # A hedge counts in full only where it governs what the claim says, not a later comment on that.
         shared, before = specific_terms(claim) & terms(evidence), evidence[: hedge.start()]
         is_comment = coverage(shared, terms(before)) == 1 and relation(before) is not Relation.UNSTATED
+        if remark := _REMARK.search(evidence, 0, hedge.end()):
+            is_comment |= coverage(shared, terms(evidence[: remark.start()])) >= 0.6
         is_effect = relation(claim) is Relation.CAUSE or (doubt(evidence) and relation(claim) is Relation.UNSTATED)
         text = f"The paper hedges with “{hedge[0]}”; the sentence does not."
         yield Dropped(
@@ -121,7 +126,7 @@ def _population(evidence: str, claim: str, context: str) -> Iterator[Dropped]:
     animals = _ANIMALS.search(evidence) or (None if _HUMANS.search(context) else _ANIMALS.search(context))
     if animals and not _ANIMALS.search(claim) and not _HUMANS.search(evidence):
         where = _where(animals[0].lower())
-        if humans := _HUMANS.search(claim):
+        if humans := _HUMANS.search(claim.replace("clinical s", "s")):  # animals have clinical signs too
             text = f"The finding is {where}; the sentence speaks of “{humans[0]}”."
             yield Dropped(Aspect.POPULATION, text, MATTERS, where)
         else:

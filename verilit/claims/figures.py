@@ -58,6 +58,7 @@ class Comparison:
 
 
 def figures(text: str) -> list[Figure]:
+    text = text[:1].lower() + text[1:]  # a sentence may open with "About" or "Half"
     found = (match for match in _FIGURE.finditer(text) if not _INTERVAL_LEVEL.match(text, match.end()))
     return list(map(_figure, found))
 

@@ -15,6 +15,8 @@ _MONTH = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|
 _AUTHOR_YEAR = re.compile(
     rf"(?<=[(;] )(?!{_MONTH}){_NAME},? {_YEAR}(?=[;)])|(?<=\()(?!{_MONTH}){_NAME},? {_YEAR}(?=[;)])|{_NAME} \({_YEAR}\)"
 )
+# A citation after one of these is for the comment, not for the result.
+_COMMENT = re.compile(r", (?:indicating|suggesting|confirming|supporting|as (?:in|also|previously|expected))\b")
 _OWN = re.compile(
     r"\b(?:[Ww]e|[Oo]ur|[Hh]ere|(?:[Tt]his|present|current) (?:study|paper|work|trial|review|analysis)|"
     r"[Tt]h(?:ese|is) (?:results?|findings?|data)|consistent with|in (?:line|agreement) with|similar to|"
@@ -27,12 +29,13 @@ def cited_for(sentence: Sentence, references: Sequence[Reference]) -> tuple[str,
     """The works that a sentence credits its point to. Empty if the point is the paper's own."""
     if _OWN.search(sentence.text):
         return ()
-    citations, _ = link_citations([Paragraph(sentence.text)], references, "") if references else ([], [])
-    keys = {citation.key for citation in citations} or _numbered(sentence.text)
+    text = _COMMENT.split(sentence.text)[0]
+    citations, _ = link_citations([Paragraph(text)], references, "") if references else ([], [])
+    keys = {citation.key for citation in citations} or _numbered(text)
     listed = [reference for reference in references if reference.key in keys]
     if listed:
         return tuple(describe_work(each.work) if each.work.title else shorten(tidy(each.raw), 250) for each in listed)
-    return tuple(_AUTHOR_YEAR.findall(sentence.text))
+    return tuple(_AUTHOR_YEAR.findall(text))
 
 
 def _numbered(text: str) -> set[str]:

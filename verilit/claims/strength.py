@@ -9,7 +9,7 @@ _MORE_OR_LESS = (
     r"(?:higher|lower|greater|increased|reduced|decreased|poorer|better|worse|fewer|elevated|raised|larger|smaller)"
 )
 _ASSOCIATION = re.compile(
-    r"\b(?:associat(?:ed|ions?|es?)|correlat\w+|link(?:s|ed|age)?|related to|relat(?:es?) to|relation(?:ship)?s?|"
+    r"\b(?:associat(?:ed|ions?|es?)|correlat\w+|link(?:s|ed)?|related to|relat(?:es?) to|relation(?:ship)?s?|"
     r"predict(?:s|ed|ors?|ive|ion)?|tied to|connected (?:to|with)|connection between|coincid\w+|accompanied|"
     r"(?:bio)?markers? (?:of|for)|risk factors?|(?:more|less|as) (?:likely|common|often|prevalent|frequent)|"
     rf"at (?:an? )?(?:\w+ )?(?:{_MORE_OR_LESS}|high) risk|(?:odds|hazard|risk) ratios?|"
@@ -66,7 +66,8 @@ _DOUBT = re.compile(
 )
 _CAUTION = re.compile(
     r"\b(?:suggest(?:s|ed|ing|ive)?|appear(?:s|ed)?(?= to)|seem(?:s|ed)?|(?<!more )(?<!less )(?<!as )likely|"
-    r"probabl[ey]|tend(?:s|ed)? to|potential|presumably|apparently|putative|propose[ds]?|thought to|believed?|unclear|"
+    r"probabl[ey]|tend(?:s|ed)? to|potential(?! confound)|presumably|apparently|putative|propose[ds]?|thought to|"
+    r"believed?|unclear|"
     r"uncertain)\b"
 )
 _GUARD = re.compile(r"\b(?:can(?! not)|appear(?:s|ed)?|seem(?:s|ed)?|(?<!more )(?<!less )(?<!as )likely|probably)\b")
