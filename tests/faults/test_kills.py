@@ -2,15 +2,18 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from fake_services import FakeServices
-from library_samples import many_entries, write_bib
+from library_samples import entry, many_entries, write_bib
 from verilit.core.doctor import Health
 from verilit.store.catalogue import CATALOGUE_FILE, format_version
 from verilit.store.migrations import MIGRATIONS
 from verilit.workspace import Workspace
+
+DOOMED = Path(__file__).parents[1] / "support" / "doomed.py"
 
 
 def state(workspace):
@@ -97,3 +100,16 @@ def test_killed_while_migrating(kill, fatal_steps, tmp_path, home):
     assert [finding.health for finding in Workspace().doctor().findings if finding.part == "catalogue"] == [Health.OK]
     with closing(sqlite3.connect(home / CATALOGUE_FILE)) as catalogue:
         assert catalogue.execute("SELECT request FROM replies").fetchall() == [("kept",)]
+
+
+def test_killed_while_fixing(verilit, kill, tmp_path):
+    Workspace().add_snapshot(write_bib(tmp_path / "journal.bib", entry()))
+    bib = write_bib(tmp_path / "refs.bib", wrong := entry(year=2015))
+    steps = int(verilit(0, "fix", bib, "--write", program=[DOOMED]).stdout.split()[-1])
+    for step in (steps - 1, steps):  # the backup is being written, then the file itself
+        write_bib(bib, wrong)
+        kill(step, "fix", bib, "--write")
+        assert bib.read_text() == wrong
+    assert verilit("fix", bib, "--write").returncode == 0
+    assert bib.read_text() == entry()
+    assert {backup.read_text() for backup in tmp_path.glob("refs.bib.bak*")} == {wrong}

@@ -2,7 +2,7 @@
 
     python doomed.py STEP WORD...
 
-A step is an SQL statement or a report of progress. With 0 for STEP the command ends, and the steps are counted.
+A step is an SQL statement, a report of progress or a write to disk. With 0 for STEP the command ends, and the steps are counted.
 A STEP that is not a number names a task: the kill then comes a moment after that task starts.
 """
 
@@ -17,7 +17,7 @@ from verilit.cli.progress import ProgressDisplay
 
 fatal, *words = sys.argv[1:]
 steps = 0
-real_connect = sqlite3.connect
+real_connect, real_fsync = sqlite3.connect, os.fsync
 
 
 def die():
@@ -39,7 +39,12 @@ def connect(*arguments, **options):
     return connection
 
 
-sqlite3.connect = connect
+def fsync(descriptor):
+    step(descriptor)
+    real_fsync(descriptor)
+
+
+sqlite3.connect, os.fsync = connect, fsync
 ProgressDisplay.update = staticmethod(step)
 status = main(words)
 print(steps)

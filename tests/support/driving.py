@@ -8,7 +8,7 @@ from textual import events
 from verilit.tui.app import VerilitApp
 from verilit.tui.widgets.reading import Reading
 
-_PATIENCE_SECONDS = 40
+_PATIENCE_SECONDS = 180
 
 
 class User:

@@ -91,5 +91,5 @@ def _compared(block: Compared) -> str:
 def _shares(block: Shares) -> str:
     shares = [share for share in block.shares if share.count]
     bar = "".join(f'<span class="{s.tone}" style="flex-grow:{s.count}">{_text(s.label[:1])}</span>' for s in shares)
-    legend = "".join(f'<li class="{s.tone}"><b>{s.count:,}</b> {_text(s.label)}</li>' for s in shares)
+    legend = "".join(f'<li class="{s.tone}">{_text(s.label)}: <b>{s.count:,}</b></li>' for s in shares)
     return f'<figure><div class="bar" aria-hidden="true">{bar}</div><ul class="legend">{legend}</ul></figure>'
