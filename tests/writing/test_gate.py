@@ -110,6 +110,10 @@ def test_the_cited_papers_own_details_are_confirmed():
     assert unverified(sentence, WORK, WORK.title) == []
 
 
+def test_the_papers_own_names_are_no_references():
+    assert unverified("Both MUGB- and CF-linked enzymes fell.", WORK, "MUGB-linked, in cystic fibrosis.") == []
+
+
 def test_a_work_that_the_paper_only_cites_is_not_confirmed():
     assert unverified("Lind et al. (1999) found it.", WORK, "Lind et al. (1999) found it.")
 

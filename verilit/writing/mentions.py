@@ -86,7 +86,7 @@ def _is_confirmed(mention: Mention, work: Work, own_words: str) -> bool:
             return _is_venue(text, work)
         case "name":
             are_authors = all(_is_author(name, work) for name in re.split(r" and | & ", text))
-            are_own = all(_is_own_name(part, own_words) for part in re.split(r" (?:and|in|for|on) |-", text))
+            are_own = all(_is_own_name(part, own_words) for part in re.split(r" (?:and|in|for|on) |-", text) if part)
             return are_own or are_authors or _is_title(text, work) or _is_venue(text, work)
 
 
