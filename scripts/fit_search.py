@@ -106,7 +106,7 @@ def run_cases(workspace: Workspace, questions: list[dict], models: SimpleNamespa
                     questions[at]["grades"],
                 )
                 search = Exploration(library, subject, models, default_calibration())
-                search.run((), ignore_progress)
+                search.run(ignore_progress)
                 papers = [
                     Paper(each.signals, grades.get(each.key[1:], 0), each.may_count, search.labeller.ruling(each))
                     for each in search.ranked()

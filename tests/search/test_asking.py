@@ -183,12 +183,11 @@ def test_a_synonym_is_found_and_declared(modelled):
     assert any("counted as “smartphones”" in note for note in answer.question.notes)
 
 
-def test_hidden_papers_and_proposed_rewordings(plain):
+def test_hidden_papers_are_no_hits(plain):
     with plain._reading() as library:
         pipeline = Pipeline(library.hiding(NAP_TRIALS), plain._models, default_calibration())
-        answer = pipeline.ask(plain.parse_question("naps and memory"), reformulations=["street trees"])
+        answer = pipeline.ask(plain.parse_question("naps and memory"))
     assert not answer.core and not NAP_TRIALS & {each.key for each in answer.hits}
-    assert "street trees" in [each.query for each in answer.rounds]
 
 
 def test_a_home_may_override_the_calibration(plain):

@@ -49,17 +49,17 @@ class Exploration:
     def first(self, limit: int) -> list[Candidate]:
         return self.retrieval.load(islice(self._first, limit))
 
-    def run(self, reformulations: Sequence[str], on_progress: OnProgress) -> None:
+    def run(self, on_progress: OnProgress) -> None:
         self._prepare()
         idle = 0
-        for number, (query, why, ranking) in enumerate(self._reformulations(reformulations), 1):
+        for number, (query, why, ranking) in enumerate(self._reformulations(), 1):
             on_progress(Progress(f"Searching, round {number}", number - 1))
             count = _READ_FIRST if number <= 2 or self._skims else _READ_LATER
             leading = self.retrieval.load(islice(ranking, 8 + (12 if self._skims else 6) * number))
             unread = [each for each in leading if not each.is_read][:count]
             self.rounds.append(Round(query, why, len(unread), self._read(unread)))
             idle = 0 if self.rounds[-1].new_core else idle + 1
-            if number >= 2 + len(reformulations):
+            if number >= 2:
                 self.was_cut_short = idle < 2 and sum(each.new_papers for each in self.rounds) >= _MOST_READ
                 if idle >= 2 or self.was_cut_short:
                     break
@@ -91,12 +91,10 @@ class Exploration:
         in_bodies = self.retrieval.search_bodies(self.meaning.whole if self.meaning else None)
         self._skim([*neighbourhood, *in_bodies])
 
-    def _reformulations(self, proposed: Sequence[str]) -> Iterator[tuple[str, str, dict[str, float]]]:
+    def _reformulations(self) -> Iterator[tuple[str, str, dict[str, float]]]:
         """Lazy, since later ones build on the core papers that earlier ones found."""
         yield " ".join(self.subject.keyword_query()), "the question's own words, and their other forms", self._first
         yield _words_of(self._feedback), "words that the best papers share", self._second
-        for text in proposed:
-            yield text, "a proposed rewording", self.retrieval.rank(self._for(text))
         for topic in [] if self.core else sorted(self.subject.own_topics, key=lambda topic: -topic.importance)[:2]:
             text = self.subject.spell_out(topic.constraint.text)
             yield text, "one topic on its own", self.retrieval.rank(self._for(text))

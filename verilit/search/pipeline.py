@@ -56,11 +56,9 @@ class Pipeline:
         *,
         strategy: Strategy = Strategy.HONEST,
         limit: int = 10,
-        reformulations: Sequence[str] = (),
         on_hits: OnHits | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
-        """`reformulations` each get a round. What they find is still judged against the question itself."""
         profile = profile_of(self.library)
         if question.ask_back:
             return self._asked_back(question, strategy)
@@ -74,7 +72,7 @@ class Pipeline:
                     for each in search.first(limit)
                 ]
             )
-        search.run(reformulations, on_progress)
+        search.run(on_progress)
         answer = _Conclusion(search, strategy, limit).answer()
         if answer.tier is not Tier.ANSWER and (sides := sides_of(question)):
             answers = [self.ask(side, strategy=strategy, limit=limit, on_progress=on_progress) for side in sides]
@@ -124,6 +122,7 @@ class _Conclusion:
         others = [each for each in ranked if each not in self._core and self._is_a_hit(each)]
         if not self._core:
             others.sort(key=lambda each: -sum(topic.importance for topic in self._quoter.mentioned(each)))
+            others.sort(key=lambda each: not self._echoes_the_question(each))
         self._withheld = len(others) if strategy is Strategy.CAREFUL else 0
         self._found = self._core + others
         self._hits = (self._core if strategy is Strategy.CAREFUL else self._found)[:limit]
@@ -191,11 +190,18 @@ class _Conclusion:
             return True
         if candidate.relevance < _WORTH_LISTING or self._core:
             return candidate.relevance >= _WORTH_LISTING
+        if self._echoes_the_question(candidate):
+            return True
         # The best of a bad lot: it must have something to show for itself.
         if main.papers and len(main.terms) > 1 and main.is_fixed_phrase and not main.titled:
             return False
         is_near = self._search.gauge.nearness(candidate, main) >= _NEAR_ENOUGH_TO_LIST
         return is_near or any(topic.share(candidate.stems) >= 0.5 for topic in self._subject.own_topics)
+
+    def _echoes_the_question(self, candidate: Candidate) -> bool:
+        """Its title has half the words asked for. The rarest may be mere synonyms, so here all count alike."""
+        terms = self._subject.subject_terms
+        return sum(bool(term.count(candidate.title_stems)) for term in terms) >= max(2, len(terms) / 2)
 
     def _shortfall(self, strength: Strength, is_confident: bool) -> str | None:
         if not self._core:
