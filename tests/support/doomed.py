@@ -2,7 +2,7 @@
 
     python doomed.py STEP WORD...
 
-A step is an SQL statement, a report of progress or a write to disk. With 0 for STEP the command ends, and the steps are counted.
+A step is an SQL statement, a report of progress or a write to disk. With 0 the command ends, and they are counted.
 A STEP that is not a number names a task: the kill then comes a moment after that task starts.
 """
 
