@@ -27,7 +27,7 @@ def reworded(text: str, abbreviations: Mapping[str, str], random: Random) -> str
             end = at + 1
             result.append(tokens[at])
         at = end
-    return "".join(result)
+    return re.sub(r"\ba(?= [aeio])", "an", "".join(result))
 
 
 def _synonyms(term: str) -> list[str]:
