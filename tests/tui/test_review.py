@@ -126,7 +126,7 @@ async def test_pasted_references_show_markup_and_escape_codes_as_text(workspace)
     async with at_the_desk(workspace, size=(200, 50)) as user:
         await user.paste("@misc{k[/b], title = {[red]潮汐记忆[/] \x1b[2J [@click=app.quit]x}, year = 2020}")
         await user.press("j")
-        assert "[red]潮汐记忆[/] [2J [@click=app.quit]x" in user.screen
+        assert "[red]潮汐记忆[/] [@click=app.quit]x" in user.screen
         assert "\x1b" not in user.screen
 
 

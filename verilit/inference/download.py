@@ -9,6 +9,7 @@ from verilit.core.errors import UnreadableFile, VerilitError
 from verilit.core.progress import OnProgress, Progress
 from verilit.inference.manifest import Manifest, PinnedFile
 
+_HUB = "https://huggingface.co"
 _TIMEOUT_SECONDS = 30
 _BLOCK_BYTES = 1 << 18
 
@@ -67,7 +68,7 @@ def _fetch_rest(manifest: Manifest, file: PinnedFile, path: Path, report: Callab
     from huggingface_hub.errors import OfflineModeIsEnabled
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]  # the client's own, exported lazily
 
-    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT
+    endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or _HUB
     address = hf_hub_url(manifest.repository, file.name, revision=manifest.revision, endpoint=endpoint)
     headers = {"User-Agent": "verilit", "Accept-Encoding": "identity"}
     if kept := path.stat().st_size:
