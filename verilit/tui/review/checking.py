@@ -45,10 +45,11 @@ class Checking:
     def retry(self, chosen: int | None) -> None:
         """Asks the services afresh about this reference and all that are unchecked."""
         opened, workspace = self.opened, self._workspace
+        if opened is None or opened.review is None:  # it failed, or was cancelled
+            self.start()
+            return
         if workspace.settings.offline:
             raise VerilitError("verilit is set to stay offline. Change that in Setup, or start it without --offline.")
-        if opened is None:
-            return
         places = [
             place for place, each in opened.results.items() if each.verdict is Verdict.UNCHECKED or place == chosen
         ]

@@ -21,6 +21,7 @@ from verilit.reports.links import lookup_links
 from verilit.reports.rich_text import plain
 from verilit.tui.dialogs.notice import Notice
 from verilit.tui.exporting import export
+from verilit.tui.library.adding import ADDING
 from verilit.tui.opening import copy, open_address, open_pdf
 from verilit.tui.page import Page
 from verilit.tui.review import claim_views, mending, views
@@ -116,7 +117,7 @@ class ReviewPage(Page):
         self.query_one("#welcome Options").focus()
 
     def holdings_changed(self) -> None:
-        if self._checking and self.opened and self.opened.review:
+        if self._checking and self.opened and self.opened.review and not self.desk.jobs.is_running(ADDING):
             self._checking.start()
 
     def on_rows_moved(self) -> None:
@@ -134,7 +135,7 @@ class ReviewPage(Page):
             "fix": lambda: self._correction(result),
             "choose": lambda: result and is_file and mending.candidates(result),
             "mark": lambda: result and is_file and is_done,
-            "retry": lambda: is_done and not self.desk.in_demo,
+            "retry": lambda: self._checking and not (is_done and self.desk.in_demo),
             "pdf": self._evidence_file,
             "judge": self._judged_claims,
             **dict.fromkeys(("look_up", "copy"), lambda: result),
