@@ -122,7 +122,6 @@ class _Conclusion:
         others = [each for each in ranked if each not in self._core and self._is_a_hit(each)]
         if not self._core:
             others.sort(key=lambda each: -sum(topic.importance for topic in self._quoter.mentioned(each)))
-            others.sort(key=lambda each: not self._echoes_the_question(each))
         self._withheld = len(others) if strategy is Strategy.CAREFUL else 0
         self._found = self._core + others
         self._hits = (self._core if strategy is Strategy.CAREFUL else self._found)[:limit]

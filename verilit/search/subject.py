@@ -203,7 +203,7 @@ class Subject:
 
     def _expansions(self) -> Iterator[tuple[str, str]]:
         typed = " ".join([self.question.query, *(each.text for each in self._of_kind(ConstraintKind.TOPIC))])
-        for word in distinct(re.findall(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]{1,9}(?![A-Za-z0-9])", typed)):
+        for word in distinct(re.findall(r"(?<![A-Za-z0-9α-ω])[A-Za-z][A-Za-z0-9]{1,9}(?![A-Za-z0-9α-ω])", typed)):
             long = self._long_form(word.lower(), is_capitalised=sum(map(str.isupper, word)) > 1)
             if long:
                 yield word, long
