@@ -23,9 +23,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-WORDS = (
-    "tidal harbour clock drift winter salt gull lantern estuary rope signal current mooring fog chart beacon".split()
-)
+WORDS = [
+    "tidal",
+    "harbour",
+    "clock",
+    "drift",
+    "winter",
+    "salt",
+    "gull",
+    "lantern",
+    "estuary",
+    "rope",
+    "signal",
+    "current",
+    "mooring",
+    "fog",
+    "chart",
+    "beacon",
+]
 KEYS = 60
 F4, CTRL_Q = b"\x1bOS", b"\x11"
 

@@ -19,7 +19,8 @@ def library(tmp_path):
     papers.append(("Painting lighthouses", "We compare paints for lighthouses. Paint fades. One had sundials nearby."))
     (tmp_path / "papers.bib").write_text(
         "".join(
-            f"@article{{p{n}, author = {{Quill, Ada}}, title = {{{title}}}, abstract = {{{abstract}}}, year = {2010 + n}}}\n"
+            f"@article{{p{n}, author = {{Quill, Ada}}, title = {{{title}}}, "
+            f"abstract = {{{abstract}}}, year = {2010 + n}}}\n"
             for n, (title, abstract) in enumerate(papers)
         )
     )
