@@ -23,24 +23,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-WORDS = [
-    "tidal",
-    "harbour",
-    "clock",
-    "drift",
-    "winter",
-    "salt",
-    "gull",
-    "lantern",
-    "estuary",
-    "rope",
-    "signal",
-    "current",
-    "mooring",
-    "fog",
-    "chart",
-    "beacon",
-]
+WORDS = ("tidal", "harbour", "clock", "drift", "winter", "salt", "gull", "lantern", "estuary", "rope", "signal", "fog")
 KEYS = 60
 F4, CTRL_Q = b"\x1bOS", b"\x11"
 

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -31,6 +31,7 @@ class Reading(ScrollView, can_focus=True):
         super().__init__(id=id)
         self._parts = list(parts)
         self._drawn: list[list[Segment]] = []
+        self._strips: dict[int, Strip] = {}
         self._width = 0
 
     @property
@@ -48,19 +49,30 @@ class Reading(ScrollView, can_focus=True):
         if self._width != self.scrollable_content_region.width:
             self._lay_out()
 
+    def notify_style_update(self) -> None:
+        self._strips.clear()
+        super().notify_style_update()
+
     def render_line(self, y: int) -> Strip:
-        line = self.scroll_offset.y + y
-        strip = Strip(self._drawn[line] if line < len(self._drawn) else [])
-        return strip.adjust_cell_length(self._width).apply_style(self.rich_style)
+        line = min(self.scroll_offset.y + y, len(self._drawn))
+        if not self._strips:
+            self._base_style = self.rich_style  # slow to work out
+        if line not in self._strips:
+            strip = Strip(self._drawn[line] if line < len(self._drawn) else [])
+            self._strips[line] = strip.adjust_cell_length(self._width).apply_style(self._base_style)
+        return self._strips[line]
 
     def _lay_out(self) -> None:
-        self._width = self.scrollable_content_region.width
+        self._width, before = self.scrollable_content_region.width, len(self._drawn)
+        self._strips.clear()
         if self._width > 1:
             console = self.app.console
             options = console.options.update(width=self._width - 1, height=None, highlight=False, markup=False)
             self._drawn = console.render_lines(Group(*self._parts), options, pad=False)
-            self.virtual_size = Size(self._width, len(self._drawn))
-        self.refresh()
+            self.set_reactive(Reading.virtual_size, Size(self._width, len(self._drawn)))
+            self.vertical_scrollbar.window_virtual_size = len(self._drawn)
+            self.scroll_y = self.scroll_y  # no further than the new text goes
+        self.refresh(Region(0, 0, self._width, min(self.size.height, max(before, len(self._drawn)))))
 
 
 def heading(title: str) -> Text:

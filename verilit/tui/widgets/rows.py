@@ -13,6 +13,8 @@ from textual.strip import Strip
 
 _Item = TypeVar("_Item")
 
+_KEPT_ROWS = 500
+
 
 class Rows(ScrollView, Generic[_Item], can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
@@ -36,6 +38,7 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
         self._draw, self._lines = draw, lines
         self.items: Sequence[_Item] = ()
         self.cursor = 0
+        self._strips: dict[tuple[int, int, bool], list[Strip]] = {}
         self.was_moved = False  # by the user
 
     @property
@@ -44,19 +47,36 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
 
     def show(self, items: Sequence[_Item], cursor: int = 0) -> None:
         self.items = items
+        self._strips.clear()
+        self.refresh()
         self.virtual_size = Size(1, len(items) * self._lines)
         self._put_cursor(cursor)
 
+    def notify_style_update(self) -> None:
+        self._strips.clear()
+        super().notify_style_update()
+
     def render_line(self, y: int) -> Strip:
         place, line = divmod(self.scroll_offset.y + y, self._lines)
-        width, style = self.scrollable_content_region.width, self.rich_style
-        if place >= len(self.items):
-            return Strip.blank(width, style)
-        if is_current := place == self.cursor:
+        key = min(place, len(self.items)), self.size.width - self.show_vertical_scrollbar, place == self.cursor
+        if key not in self._strips:
+            if len(self._strips) > _KEPT_ROWS:
+                self._strips.clear()
+            self._strips[key] = self._drawn(*key)
+        return self._strips[key][line]
+
+    def _drawn(self, place: int, width: int, is_current: bool) -> list[Strip]:
+        style = self.rich_style
+        if place == len(self.items):
+            return [Strip.blank(width, style)] * self._lines
+        if is_current:
             style += self.get_component_rich_style("rows--cursor")
-        text = Text.assemble(("▌" if is_current else " ", "blue"), self._draw(self.items[place])[line], end="")
-        text.truncate(width, overflow="ellipsis", pad=True)
-        return Strip(text.render(self.app.console)).apply_style(style)
+        strips = []
+        for line in self._draw(self.items[place]):
+            text = Text.assemble(("▌" if is_current else " ", "blue"), line, end="")
+            text.truncate(width, overflow="ellipsis", pad=True)
+            strips.append(Strip(text.render(self.app.console)).apply_style(style))
+        return strips
 
     def action_move(self, steps: int) -> None:
         self.was_moved = True
@@ -73,9 +93,11 @@ class Rows(ScrollView, Generic[_Item], can_focus=True):
                 self.app.simulate_key("enter")
 
     def _put_cursor(self, place: int) -> None:
+        self.refresh_lines(self.cursor * self._lines, self._lines)
         self.cursor = max(0, min(place, len(self.items) - 1))
         if self.size.height:
             region = Region(0, self.cursor * self._lines, 1, self._lines)
             self.scroll_to_region(region, animate=False, force=True, immediate=True)
-        self.refresh()
-        self.post_message(self.Moved())
+        self.refresh_lines(self.cursor * self._lines, self._lines)
+        if self.is_attached:  # straight there, so that the row and its details are drawn in one frame
+            self.screen.post_message(self.Moved())
