@@ -2,13 +2,26 @@
 
 import time
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual import events
 
+import verilit.tui
 from verilit.tui.app import VerilitApp
 from verilit.tui.widgets.reading import Reading
 
 _PATIENCE_SECONDS = 180
+
+
+class _Desk(VerilitApp):
+    """Keeps every message, since those on the screen expire."""
+
+    CSS_PATH = Path(verilit.tui.__file__).with_name(VerilitApp.CSS_PATH)
+    messages = ()
+
+    def notify(self, message, **options):
+        self.messages += (message,)
+        super().notify(message, **options)
 
 
 class User:
@@ -29,7 +42,7 @@ class User:
 
     @property
     def told(self):
-        return " ".join(notification.message for notification in self.app._notifications)
+        return " ".join(self.app.messages)
 
     async def press(self, *keys):
         for key in keys:
@@ -60,7 +73,7 @@ class User:
 
 @asynccontextmanager
 async def at_the_desk(workspace, draft=None, *, size=(80, 24), demo=False):
-    app = VerilitApp(workspace, draft, demo=demo)
+    app = _Desk(workspace, draft, demo=demo)
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
         await user.wait(lambda: app.holdings)
