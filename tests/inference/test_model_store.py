@@ -4,7 +4,10 @@ import errno
 import hashlib
 import json
 import os
+import pickle
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -236,3 +239,27 @@ def test_a_folder_with_a_wrong_or_missing_file_names_it(store, copied):
     (copied / "config.json").unlink()
     with pytest.raises(VerilitError, match=r"config.json: .* missing"):
         store.get("tiny", from_folder=copied)
+
+
+DOOMED_INSTALL = """
+import os, pickle, sys
+from verilit.inference import manifest
+
+store, tiny, task, done = pickle.load(sys.stdin.buffer)
+manifest.manifests = lambda: {"tiny": tiny}
+store.get("tiny", lambda progress: progress.task.startswith(task) and progress.done >= done and os._exit(9))
+"""
+
+
+@pytest.mark.parametrize(("task", "done"), [("Downloading", 1), ("Downloading", 500_000), ("Preparing", 0)])
+def test_a_killed_install_is_absent_and_carries_on(store, hub, task, done):
+    order = pickle.dumps((store, TINY, task, done))
+    assert subprocess.run([sys.executable, "-c", DOOMED_INSTALL], input=order).returncode == 9
+    assert not store.is_installed("tiny")
+    hub.requests.clear()
+    store.get("tiny")
+    assert works(store)
+    if done > 1:
+        assert [sent["Range"] is not None for sent in hub.requests] == [True]
+    elif task == "Preparing":
+        assert hub.requests == []
