@@ -132,7 +132,7 @@ class Claims(Library, Snapshots):
     def _can_judge(self) -> bool:
         installed = all(model.installed for role in ("reranker", "entailment") for model in self.models(role))
         if installed and not (self._models.reranker and self._models.entailment):
-            del self._models  # another process has installed them since
+            self._forget_models()  # another process has installed them since
         return installed
 
     def _cited_texts(self, review: Review, sources: Sequence[str], on_progress: OnProgress) -> dict[str, "CitedText"]:

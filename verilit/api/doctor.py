@@ -59,7 +59,7 @@ class Doctor(Library):
             elif folder.exists():
                 if repair:  # damaged weights would still run, and give wrong answers
                     unseal(folder)
-                    vars(self).pop("_models", None)
+                    self._forget_models()
                 yield Health.PROBLEM, f"{folder} is damaged or out of date. Run `verilit models get {model.name}`."
             elif model.in_use:
                 absent.append(model.name)
@@ -127,6 +127,7 @@ class Doctor(Library):
 
     def _examine_library(self, repair: bool, on_progress: OnProgress) -> _Findings:
         from verilit.library.relocation import relocate
+        from verilit.reports.library import gap_sentence
 
         if repair and (missing := _missing(self.library_gaps())):
             with self._catalogue() as catalogue:
@@ -136,7 +137,7 @@ class Doctor(Library):
         yield Health.OK, f"It holds {self.library_counts()}."
         for gap in self.library_gaps():
             if gap.kind not in (GapKind.NO_MODELS, GapKind.NO_TEXT):
-                yield Health.WARNING, f"{gap.message[0].upper()}{gap.message[1:]}."
+                yield Health.WARNING, gap_sentence(gap)
         if stale := self.stale_verdicts():
             yield (
                 Health.WARNING,

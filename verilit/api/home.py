@@ -50,8 +50,11 @@ class Home:
 
     @cached_property
     def _models(self) -> "Models":
-        """Loaded models stay warm. Delete this attribute after installing one."""
+        """Loaded models stay warm. Call `_forget_models` after installing one."""
         from verilit.inference.models import Models
         from verilit.inference.store import ModelStore
 
         return Models(ModelStore(models_folder()), self.settings.embedder or None)
+
+    def _forget_models(self) -> None:
+        vars(self).pop("_models", None)

@@ -154,7 +154,7 @@ class Library(References, ModelKeeping):
     def _installed_embedder(self) -> str | None:
         [model] = self.models("embedder")
         if model.installed and "_models" in vars(self) and self._models.embedder is None:
-            del self._models  # another process has installed it since
+            self._forget_models()  # another process has installed it since
         return model.name if model.installed else None
 
     def _index(self) -> "VectorIndex | None":

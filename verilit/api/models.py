@@ -1,7 +1,6 @@
 """Keeping the models."""
 
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -81,8 +80,7 @@ class ModelKeeping(Home):
                 if role == _WRITER:
                     self.test_writer(model if model in manifests() else None, on_progress=on_progress)
         finally:
-            with suppress(AttributeError):
-                del self._models
+            self._forget_models()
         return [model for model in self.models() if model.name in wanted]
 
     def test_writer(self, writer: str | None = None, *, on_progress: OnProgress = ignore_progress) -> WriterTrial:

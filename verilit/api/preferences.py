@@ -37,5 +37,5 @@ class Preferences(Home):
         self.home.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode())
         if settings.embedder != self.settings.embedder:
-            vars(self).pop("_models", None)
+            self._forget_models()
         self.settings = replace(settings, offline=settings.offline or self._opened_offline)

@@ -18,7 +18,7 @@ from verilit.reports.claims_text import (
     sentence_text,
     worth_getting_text,
 )
-from verilit.reports.rich_text import plain, verdict_text
+from verilit.reports.rich_text import counted_heading, plain, verdict_text
 
 _BRIEF_LIST = 15
 _SMOOTHED = 3
@@ -42,7 +42,7 @@ def claims_report(claims: ClaimReview, *, verbose: bool = False) -> Iterator[Ren
         groups[_group_of(claim)].append(claim)
     for title, group in groups.items():
         if group and (verbose or title not in _ON_REQUEST):
-            yield _heading(title, len(group))
+            yield counted_heading(title, len(group))
             yield from (_in_full(each, verbose) for each in group) if verbose or title in _IN_FULL else _in_brief(group)
     yield from _worth_getting(claims.worth_getting, verbose)
 
@@ -55,7 +55,7 @@ def weighing_report(weighing: Weighing) -> Iterator[RenderableType]:
     yield Padding(Group(*claim_body(overall)), (0, 0, 0, 2), expand=False)
     quoted = {evidence.key for evidence in (*overall.evidence, *overall.elsewhere)}
     if weighing.papers:
-        yield _heading("Papers that speak of it", len(weighing.papers))
+        yield counted_heading("Papers that speak of it", len(weighing.papers))
     for paper in weighing.papers:
         best = paper.evidence[0]
         title = plain(shorten(best.title or "", 120))
@@ -87,10 +87,10 @@ def preparation_report(preparation: Preparation) -> Iterator[RenderableType]:
         yield Text(f"Cited works that will be read: {claims_wording.describe_readings(works)}.")
     yield Text("Models: installed." if preparation.has_models else "Models: missing, so no claim will be checked.")
     if preparation.failures:
-        yield _heading("Could not be fetched", len(preparation.failures))
+        yield counted_heading("Could not be fetched", len(preparation.failures))
         yield from map(plain, preparation.failures)
     if unchecked := [result for result in review.references if result.verdict is Verdict.UNCHECKED]:
-        yield _heading("Will stay unchecked", len(unchecked))
+        yield counted_heading("Will stay unchecked", len(unchecked))
         for result in unchecked:
             described = plain(shorten(wording.describe_reference(result.reference), 160))
             yield Text.assemble(
@@ -120,10 +120,6 @@ def _group_of(claim: CheckedClaim) -> str:
     )
 
 
-def _heading(title: str, count: int) -> Text:
-    return Text.assemble("\n", (f"{title} ({count:,})", "bold underline"))
-
-
 def _in_full(claim: CheckedClaim, verbose: bool) -> RenderableType:
     details = " · ".join(filter(None, (claims_wording.place_of_claim(claim), claims_wording.claim_details(claim))))
     top = Text.assemble(claim_verdict_text(claim.verdict), "  ", plain(claim.key, "bold"), "  ", plain(details, "dim"))
@@ -147,7 +143,7 @@ def _in_brief(claims: Sequence[CheckedClaim]) -> Iterator[Text]:
 
 def _worth_getting(works: Sequence[CitedWork], verbose: bool) -> Iterator[Text]:
     if works:
-        yield _heading("PDFs worth getting", len(works))
+        yield counted_heading("PDFs worth getting", len(works))
         yield from map(worth_getting_text, works if verbose else works[:_BRIEF_LIST])
         more = f"… and {len(works) - _BRIEF_LIST:,} more. " if len(works) > _BRIEF_LIST and not verbose else ""
         yield Text(f"{more}Add them with `verilit add FILE`.", "dim")

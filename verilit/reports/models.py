@@ -17,8 +17,8 @@ ABOUT_THE_WRITER = (
 
 
 def describe_download(models: Sequence[ModelInfo]) -> str:
-    each = ", ".join(f"{model.name} ({_size(model.download_size)})" for model in models)
-    return f"Downloading {_size(sum(model.download_size for model in models))}: {each}."
+    each = ", ".join(f"{model.name} ({megabytes(model.download_size)})" for model in models)
+    return f"Downloading {megabytes(sum(model.download_size for model in models))}: {each}."
 
 
 def describe_trial(trial: WriterTrial) -> str:
@@ -31,7 +31,7 @@ def models_table(models: Sequence[ModelInfo]) -> Table:
     table = Table("Model", "Role", "Download", "Licence", "State", box=None, pad_edge=False)
     for model in sorted(models, key=lambda model: (model.role, not model.in_use)):
         state = ("installed" if model.installed else "not installed") + ("" if model.in_use else ", optional")
-        table.add_row(model.name, model.role, _size(model.download_size), model.licence, state)
+        table.add_row(model.name, model.role, megabytes(model.download_size), model.licence, state)
     return table
 
 
@@ -39,5 +39,5 @@ def models_json(models: Sequence[ModelInfo]) -> dict[str, Any]:
     return {"schema": SCHEMA, "models": [asdict(model) for model in models]}
 
 
-def _size(size: int) -> str:
+def megabytes(size: int) -> str:
     return f"{size / 1e6:,.0f} MB"

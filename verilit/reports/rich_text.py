@@ -30,6 +30,10 @@ def plain(text: str, style: str = "") -> Text:
     return Text(tidy(text), style=style)
 
 
+def counted_heading(title: str, count: int) -> Text:
+    return Text.assemble("\n", (f"{title} ({count:,})", "bold underline"))
+
+
 def verdict_text(verdict: Verdict) -> Text:
     return Text(verdict_label(verdict), style=VERDICT_STYLES[verdict])
 

@@ -12,6 +12,7 @@ from verilit.core.verdicts import CheckedReference, Review, Verdict
 from verilit.reports import wording
 from verilit.reports.rich_text import (
     VERDICT_STYLES,
+    counted_heading,
     differences_table,
     field_summary,
     plain,
@@ -29,14 +30,14 @@ def review_report(review: Review, *, verbose: bool = False) -> Iterator[Renderab
     by_urgency = sorted(review.references, key=lambda result: list(Verdict).index(result.verdict))
     findings = [result for result in by_urgency if result.verdict.is_finding]
     if findings:
-        yield _heading("Needs action", len(findings))
+        yield counted_heading("Needs action", len(findings))
         yield from (_in_full(result, verbose) for result in findings)
     if review.problems:
-        yield _heading("Problems in the files", len(review.problems))
+        yield counted_heading("Problems in the files", len(review.problems))
         yield from map(problem_text, review.problems)
     rest = [result for result in by_urgency if not result.verdict.is_finding]
     if not verbose and (noted := [(result, note) for result in rest for note in wording.side_notes(result)]):
-        yield _heading("Worth knowing", len(noted))
+        yield counted_heading("Worth knowing", len(noted))
         yield from (Text.assemble(_label(result), " ", plain(note)) for result, note in noted)
     groups = {
         "Unchecked": [result for result in rest if result.verdict is Verdict.UNCHECKED and not result.by_hand],
@@ -45,7 +46,7 @@ def review_report(review: Review, *, verbose: bool = False) -> Iterator[Renderab
     }
     for title, results in groups.items():
         if results:
-            yield _heading(title, len(results))
+            yield counted_heading(title, len(results))
             yield from (_in_full(result, verbose) for result in results) if verbose else _in_brief(results)
 
 
@@ -61,10 +62,6 @@ def _summary(review: Review) -> Iterator[RenderableType]:
     yield from map(Text, wording.how_to_check_more(review))
     if status := wording.retraction_status(review):
         yield Text(status)
-
-
-def _heading(title: str, count: int) -> Text:
-    return Text.assemble("\n", (f"{title} ({count:,})", "bold underline"))
 
 
 def _label(result: CheckedReference) -> Text:

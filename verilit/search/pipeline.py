@@ -109,7 +109,7 @@ class Pipeline:
 
 class _Conclusion:
     def __init__(self, search: Exploration, strategy: Strategy, limit: int) -> None:
-        self._search, self._strategy, self._limit = search, strategy, limit
+        self._search, self._strategy = search, strategy
         self._subject, self._question = search.subject, search.subject.question
         self._quoter = Quoter(search.subject, search.reranker)
         ranked = search.ranked()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, islice, zip_longest
 from string import ascii_lowercase
-from urllib.parse import quote_plus
 
+from verilit.core.addresses import search_address
 from verilit.core.answer import Constraint, ConstraintKind, SearchRoute
 from verilit.core.describe import describe_work
 from verilit.core.library import Gap
@@ -24,11 +24,7 @@ _OF_A_KIND = 3
 _NEIGHBOURING = 0.1  # the relevance from which a paper's topic is next to the question's
 _MOST_CITING = 10
 _MOST_TOPICS = 6  # more have too many subsets to try
-_SERVICES = {
-    "Crossref": "https://search.crossref.org/search/works?from_ui=yes&q={}",
-    "PubMed": "https://pubmed.ncbi.nlm.nih.gov/?term={}",
-    "arXiv": "https://arxiv.org/search/?searchtype=all&query={}",
-}
+_SERVICES = ("Crossref", "PubMed", "arXiv")
 _NO_REWORDING = SearchRoute("reword", "No other wording in the library's vocabulary comes near this question.")
 _NO_WIDENING = SearchRoute("widen", "No wider or neighbouring topic has a paper in the library.")
 
@@ -145,9 +141,7 @@ class Router:
                 if main.share(title) == 1 and title not in offered and not library.find(work):
                     offered.add(title)
                     text = f"{key} cites a work that the library lacks (? unchecked): {describe_work(work)}"
-                    yield SearchRoute(
-                        "add", text, _SERVICES["Crossref"].format(quote_plus(work.doi or work.title or ""))
-                    )
+                    yield SearchRoute("add", text, search_address("Crossref", work.doi or work.title or ""))
 
     def _unsearchable(self, hits: Sequence[Candidate], gaps: Sequence[Gap]) -> Iterator[SearchRoute]:
         for paper in [each for each in hits if not each.has_text][:2]:
@@ -160,9 +154,9 @@ class Router:
         words = " ".join(
             distinct(self._subject.spell_out(each.text) for each in self._constraints if each.kind in wanted)
         )
-        for name, address in islice(_SERVICES.items(), 1 if has_cjk(words) else None):
+        for name in _SERVICES[:1] if has_cjk(words) else _SERVICES:
             yield SearchRoute(
-                "add", f"Search {name} for “{words}”, and add what you find.", address.format(quote_plus(words))
+                "add", f"Search {name} for “{words}”, and add what you find.", search_address(name, words)
             )
 
 

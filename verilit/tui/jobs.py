@@ -63,13 +63,12 @@ class Jobs:
         def run() -> None:
             try:
                 result = work(job.report)
-                ending = (then, result)
             except _Cancelled:
                 self._app.call_later(self._finish, job, otherwise, None)
             except Exception as error:
                 self._app.call_later(self._fail, job, otherwise, error)
             else:
-                self._app.call_later(self._finish, job, *ending)
+                self._app.call_later(self._finish, job, then, result)
 
         self._app.run_worker(run, thread=True, exit_on_error=False)
         return job

@@ -1,8 +1,8 @@
 """Where to look next for a reference that is not verified."""
 
 from collections.abc import Iterator
-from urllib.parse import quote, quote_plus
 
+from verilit.core.addresses import doi_address, search_address, words_to_search_for
 from verilit.core.describe import describe_work
 from verilit.core.receipt import Outcome
 from verilit.core.text import shorten
@@ -20,7 +20,9 @@ def routes_for(result: CheckedReference) -> tuple[Route, ...]:
         return (Route("mend", "Mend what the problem with this key says, and check again."),)
     if result.verdict is Verdict.RETRACTED:
         doi = next((notice.doi for notice in reversed(result.notices) if notice.doi), None)
-        return (Route("notice", "Read the notice, then cite other work or say that it was retracted.", _link(doi)),)
+        return (
+            Route("notice", "Read the notice, then cite other work or say that it was retracted.", doi_address(doi)),
+        )
     return tuple(_routes(result))
 
 
@@ -28,10 +30,12 @@ def _routes(result: CheckedReference) -> Iterator[Route]:
     work = result.reference.work
     if result.match:
         record = result.match.work
-        yield Route("record", f"Compare it with the record: {describe_work(record)}", _link(record.doi) or record.url)
+        yield Route(
+            "record", f"Compare it with the record: {describe_work(record)}", doi_address(record.doi) or record.url
+        )
     for near in result.nearest:
         text = f"A similar record in {near.source}: {describe_work(near.work)}"
-        yield Route("nearest", text, _link(near.work.doi) or near.work.url)
+        yield Route("nearest", text, doi_address(near.work.doi) or near.work.url)
     if result.by_hand and work.url:
         yield Route("by_hand", "Open it and see that it is what you cite.", work.url)
         return
@@ -41,7 +45,7 @@ def _routes(result: CheckedReference) -> Iterator[Route]:
             yield Route("online", f"Check again when these can be reached: {', '.join(dict.fromkeys(silent))}.")
         yield from _snapshot_route(work)
     if work.doi and not result.match:
-        yield Route("query", "See where its DOI leads.", _link(work.doi))
+        yield Route("query", "See where its DOI leads.", doi_address(work.doi))
     yield _search_route(result)
 
 
@@ -58,14 +62,7 @@ def _snapshot_route(work: Work) -> Iterator[Route]:
 
 
 def _search_route(result: CheckedReference) -> Route:
-    work = result.reference.work
-    surname = work.authors[0].family if work.authors else ""
-    described = work.title or " ".join(filter(None, (work.venue, work.volume, work.pages))) or result.reference.raw
-    terms = quote_plus(f"{described[:200]} {surname}".strip())
-    if work.kind in _IN_CATALOGUES:
-        return Route("query", "Search the libraries' catalogues.", f"https://search.worldcat.org/search?q={terms}")
-    return Route("query", "Search for it.", f"https://scholar.google.com/scholar?q={terms}")
-
-
-def _link(doi: str | None) -> str | None:
-    return f"https://doi.org/{quote(doi, safe='/():;')}" if doi else None
+    words = words_to_search_for(result.reference)
+    if result.reference.work.kind in _IN_CATALOGUES:
+        return Route("query", "Search the libraries' catalogues.", search_address("WorldCat", words))
+    return Route("query", "Search for it.", search_address("Google Scholar", words))

@@ -40,8 +40,10 @@ class OpenDraft:
     @property
     def so_far(self) -> Review:
         """For counting and describing, while the check runs."""
+        if self.review:
+            return self.review
         results = [result for _, result in sorted(self.results.copy().items())]
-        return self.review or Review(self.draft.file, results, self.draft.citations, self.draft.problems)
+        return Review(self.draft.file, results, self.draft.citations, self.draft.problems)
 
     def put(self, place: int, result: CheckedReference) -> None:
         self.results[place] = result
@@ -59,7 +61,7 @@ class OpenDraft:
         """How many references each filter would show."""
         results = self.results.copy()
         counts = Counter[str](result.verdict for result in results.values())
-        counts[NEEDS_ACTION] = sum(self._urgency(place) <= _CLAIM_URGENCY for place in results)
+        counts[NEEDS_ACTION] = sum(map(self.needs_action, results))
         return counts
 
     def listed(self, only: str | None, search: str) -> list[int]:
@@ -67,7 +69,7 @@ class OpenDraft:
         wanted = fold(search).split()
         places = [place for place, words in self._words.items() if all(word in words for word in wanted)]
         if only == NEEDS_ACTION:
-            places = [place for place in places if self._urgency(place) <= _CLAIM_URGENCY]
+            places = list(filter(self.needs_action, places))
         elif only:
             places = [place for place in places if place in self.results and self.results[place].verdict == only]
         return sorted(places, key=self._urgency)

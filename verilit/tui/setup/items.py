@@ -11,6 +11,7 @@ from rich.filesize import decimal
 from verilit.core.library import ModelInfo
 from verilit.core.progress import OnProgress
 from verilit.core.snapshot import Imported, Snapshot
+from verilit.reports.models import megabytes
 from verilit.reports.rich_text import plain
 from verilit.reports.wording import describe_snapshot
 from verilit.tui.dialogs.choice import Choice
@@ -62,11 +63,11 @@ def snapshot_items(desk: "VerilitApp", holdings: Holdings) -> Iterator[Item]:
 def model_items(desk: "VerilitApp", holdings: Holdings) -> Iterator[Item]:
     needed = [model for model in holdings.models if model.in_use and not model.installed and model.role != "writer"]
     if len(needed) > 1:
-        size = f"↓ {sum(model.download_size for model in needed) / 1e6:,.0f} MB"
+        size = f"↓ {megabytes(sum(model.download_size for model in needed))}"
         about = "Without them, search uses keywords alone and no claim is judged. They never need the network again."
         yield Item("All that are needed", size, about, "Download", partial(_get_models, desk, None))
     for model in sorted(holdings.models, key=lambda model: not model.in_use):
-        state = f"{'✓' if model.installed else '↓'} {model.role}, {model.download_size / 1e6:,.0f} MB"
+        state = f"{'✓' if model.installed else '↓'} {model.role}, {megabytes(model.download_size)}"
         about = (
             f"{_ROLES.get(model.role, '')} Licence: {model.licence}.{'' if model.in_use else ' Not the one in use.'}"
         )
