@@ -43,7 +43,7 @@ def timed(workspace: Workspace, question: str) -> list[tuple[float, float]]:
     return [marks[1], marks[-1]]
 
 
-def measure(home: Path, count: int) -> bool:
+def measure(home: Path, count: int, first_hits_seconds: float) -> bool:
     workspace = Workspace(home, offline=True)
     titles = [paper.work.title or "" for paper in workspace.papers()]
     chosen = random.Random(1).sample(titles, count + 1)
@@ -51,7 +51,7 @@ def measure(home: Path, count: int) -> bool:
     print(f"{len(titles):,} papers. The first question, with loading: {timed(workspace, first)[1][0]:.2f} s")
     times = [timed(workspace, question) for question in questions]
     met = []
-    for at, (what, target) in enumerate((("First hits", FIRST_HITS_SECONDS), ("Full result", FULL_SECONDS))):
+    for at, (what, target) in enumerate((("First hits", first_hits_seconds), ("Full result", FULL_SECONDS))):
         wall, cpu = zip(*(each[at] for each in times), strict=True)
         measured = f"median {median(wall):.2f} s, slowest {max(wall):.2f} s, median {median(cpu):.2f} CPU s"
         met.append(report(what, measured, f"median under {target} s", median(wall) < target))
@@ -64,11 +64,12 @@ def main() -> int:
     parser.add_argument("--abstracts", type=int, default=5000)
     parser.add_argument("--home", type=Path)
     parser.add_argument("--questions", type=int, default=15)
+    parser.add_argument("--first-hits", metavar="SECONDS", type=float, default=FIRST_HITS_SECONDS, help="the target")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         if not arguments.home:
             fill(Path(folder), arguments.abstracts)
-        return 0 if measure(arguments.home or Path(folder), arguments.questions) else 1
+        return 0 if measure(arguments.home or Path(folder), arguments.questions, arguments.first_hits) else 1
 
 
 if __name__ == "__main__":

@@ -8,32 +8,20 @@ Each figure is that of a whole `verilit` command, start-up included. Needs the e
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+
+from timed_run import report, run_verilit
 
 from verilit.inference.layout import TOKENIZER
 from verilit.settings import models_folder
 from verilit.workspace import Workspace
 
 ABSTRACTS_A_SECOND, PDFS_A_SECOND, RESCAN_SECONDS, MEGABYTES = 40, 5, 2, 1000
-
-
-class Run(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # of the largest process
-    output: dict
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
 
 
 class Prose:
@@ -52,33 +40,21 @@ class Prose:
         return " ".join(f"{self.words(22)}." for _ in range(count))
 
 
-def run(home: Path, *words: object, models: bool = True) -> Run:
-    environment = os.environ | {"VERILIT_HOME": str(home)} | ({} if models else {"VERILIT_MODELS": str(home / "none")})
-    command = [sys.executable, "-m", "verilit", *map(str, words), "--json"]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=environment | {"VERILIT_OFFLINE": "1"}, stdout=subprocess.PIPE)
-    output = process.stdout.read()
-    _, _, usage = os.wait4(process.pid, 0)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes, json.loads(output))
-
-
-def measure_abstracts(folder: Path, count: int, prose: Prose) -> Iterator[tuple[str, bool]]:
+def measure_abstracts(folder: Path, count: int, prose: Prose) -> Iterator[bool]:
     entries = (
         f"@article{{p{n}, title={{{prose.words(10)}}}, author={{{prose.words(2).title()}}}, year={2000 + n % 25},"
         f" abstract={{{prose.sentences(9)}}}}}\n"
         for n in range(count)
     )
     (folder / "abstracts.bib").write_text("".join(entries), encoding="utf-8")
-    added = run(folder / "abstracts", "add", folder / "abstracts.bib")
-    assert not added.output["gaps"], added.output["gaps"]
-    rate = len(added.output["new"]) / added.seconds
-    report = f"{count:,} abstracts embedded and indexed: {rate:.1f} a second (target {ABSTRACTS_A_SECOND}); {added}"
-    yield report, rate >= ABSTRACTS_A_SECOND and added.megabytes < MEGABYTES
-    yield measure_rescan(folder / "abstracts", models=True)
-    start = time.perf_counter()
-    papers = Workspace(folder / "abstracts").papers()
-    print(f"       papers() returns {len(papers):,} in {time.perf_counter() - start:.2f} s")
+    home = folder / "abstracts"
+    run = run_verilit(home, "add", folder / "abstracts.bib", "--json")
+    added = json.loads(run.output)
+    rate = len(added["new"]) / run.seconds
+    met = rate >= ABSTRACTS_A_SECOND and run.megabytes < MEGABYTES and not added["gaps"]
+    target = f"{ABSTRACTS_A_SECOND} a second in {MEGABYTES} MB, no gaps"
+    yield report(f"{count:,} abstracts embedded and indexed", f"{rate:.1f} a second, {run}", target, met)
+    yield measure_rescan(home, models=True)
 
 
 def invent_pdfs(folder: Path, count: int, prose: Prose) -> None:
@@ -97,22 +73,23 @@ def invent_pdfs(folder: Path, count: int, prose: Prose) -> None:
         )
 
 
-def measure_pdfs(folder: Path, pdfs: Path) -> Iterator[tuple[str, bool]]:
-    added = run(folder / "full-texts", "add", pdfs, models=False)
-    held = added.output["library"]
-    rate = held["full_text"] / added.seconds
+def measure_pdfs(folder: Path, pdfs: Path) -> Iterator[bool]:
+    run = run_verilit(folder / "full-texts", "add", pdfs, "--json", models=False)
+    held = json.loads(run.output)["library"]
+    rate = held["full_text"] / run.seconds
     what = f"{held['full_text']:,} PDFs ({held['passages']:,} passages) ready for keyword search"
-    yield f"{what}: {rate:.1f} a second (target {PDFS_A_SECOND}); {added}", rate >= PDFS_A_SECOND
+    yield report(what, f"{rate:.1f} a second, {run}", f"{PDFS_A_SECOND} a second", rate >= PDFS_A_SECOND)
     yield measure_rescan(folder / "full-texts", models=False)
 
 
-def measure_rescan(home: Path, *, models: bool) -> tuple[str, bool]:
-    rescan = run(home, "rescan", models=models)
-    assert not (rescan.output["new"] or rescan.output["updated"])
-    return f"rescan with no change (target {RESCAN_SECONDS} s): {rescan}", rescan.seconds <= RESCAN_SECONDS
+def measure_rescan(home: Path, *, models: bool) -> bool:
+    run = run_verilit(home, "rescan", "--json", models=models)
+    found = json.loads(run.output)
+    met = run.seconds <= RESCAN_SECONDS and not (found["new"] or found["updated"])
+    return report("A rescan with no change", run, f"{RESCAN_SECONDS} s", met)
 
 
-def measure(arguments: argparse.Namespace, folder: Path, prose: Prose) -> Iterator[tuple[str, bool]]:
+def measure(arguments: argparse.Namespace, folder: Path, prose: Prose) -> Iterator[bool]:
     if arguments.abstracts:
         yield from measure_abstracts(folder, arguments.abstracts, prose)
     if arguments.pdf_folder:
@@ -127,16 +104,16 @@ def main() -> int:
     parser.add_argument("--abstracts", type=int, default=5000)
     parser.add_argument("--pdfs", type=int, default=100)
     parser.add_argument("--pdf-folder", type=Path)
+    parser.add_argument("--keep", metavar="FOLDER", type=Path, help="leave the homes here, for ask_speed.py")
     arguments = parser.parse_args()
-    missed = 0
-    with TemporaryDirectory() as folder:
-        [embedder] = Workspace(folder).models("embedder")
+    with TemporaryDirectory() as scratch:
+        [embedder] = Workspace(scratch).models("embedder")
         if not embedder.installed:
             parser.error("run `verilit models get embedder` first")
-        for report, is_met in measure(arguments, Path(folder), Prose(embedder.name)):
-            print("met   " if is_met else "MISSED", report, flush=True)
-            missed += not is_met
-    return 1 if missed else 0
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        met = list(measure(arguments, folder, Prose(embedder.name)))
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ class Run:
         return Counter(reference["verdict"] for reference in json.loads(self.output)["references"])
 
 
-def run_verilit(home: Path, *words: object, rounds: int = 1) -> Run:
+def run_verilit(home: Path, *words: object, rounds: int = 1, models: bool = True) -> Run:
     """The quickest of some offline runs."""
-    return min((_run(home, list(map(str, words))) for _ in range(rounds)), key=lambda run: run.seconds)
+    return min((_run(home, list(map(str, words)), models) for _ in range(rounds)), key=lambda run: run.seconds)
 
 
 def report(what: str, measured: object, target: str, met: bool) -> bool:
@@ -35,8 +35,10 @@ def report(what: str, measured: object, target: str, met: bool) -> bool:
     return met
 
 
-def _run(home: Path, words: list[str]) -> Run:
+def _run(home: Path, words: list[str], models: bool) -> Run:
     environment = os.environ | {"VERILIT_HOME": str(home), "VERILIT_OFFLINE": "1"}
+    if not models:
+        environment["VERILIT_MODELS"] = str(home / "no-models")
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled at each start
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
