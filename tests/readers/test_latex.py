@@ -23,6 +23,7 @@ def read(folder, body, **files):
         (r"\parencites(all)()[3]{sato}[a][b]{lind} {okoro}", "sato lind"),
         (r"\citeA<e.g.,>[p. 2]{sato} \onlinecite{lind,*okoro}", "sato lind okoro"),
         (r"\volcite[see]{3}[4]{sato} \cite{LIND}", "sato lind"),
+        (r"\iffalse \ifdef\foo{a}{b} \cite{lind} \fi \cite{sato}", "sato"),
         (r"\cite{sato}\nocite{*}", "sato okoro lind"),
         ("5\\% \\cite{sato} % \\cite{lind}\n\\\\% \\cite{okoro}", "sato"),
         (r"\url{http://a.example/x%20y#z} \cite{sato} \verb|\cite{lind}|", "sato"),
@@ -179,3 +180,9 @@ PIECES = (
 def test_any_source_is_read_with_sound_spans(tmp_path_factory, source):
     for citation in read(tmp_path_factory.getbasetemp() / "latex", source).citations:
         assert citation.key in citation.sentence[slice(*citation.span)].lower()
+
+
+@pytest.mark.parametrize("cites", [r"\citep{lind}\citep[but see][]{sato}", r"\parencites{lind}[but see][3]{sato}"])
+def test_a_counter_example_keeps_its_introduction(tmp_path, cites):
+    last = read(tmp_path, f"Moss weakens roofs {cites}.").citations[-1]
+    assert marked(last) == "Moss weakens roofs (Lind, 2019) (but see «Sato et al., 2018»)."

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from draft_samples import BIB, errors, keys, marked, write_files
+from verilit.claims.clauses import clause_of
 from verilit.readers.markdown.draft import read_markdown
 
 
@@ -127,3 +128,19 @@ def test_any_text_is_read_with_sound_spans_and_lines(tmp_path_factory, text):
     for citation in read(tmp_path_factory.getbasetemp() / "markdown", text).citations:
         assert citation.sentence[slice(*citation.span)].strip()
         assert "@" in text.split("\n")[citation.line - 1]
+
+
+def test_a_counter_example_is_not_held_to_the_claim(tmp_path):
+    cited = read(tmp_path, "Moss weakens slate roofs [@lind; but see @sato, p. 3].").citations
+    assert [clause_of(each, cited).asserts_finding for each in cited] == [True, False]
+    assert clause_of(cited[0], cited).statement == "Moss weakens slate roofs."
+
+
+def test_exponents_stay_exponents(tmp_path):
+    [citation] = read(tmp_path, "We grew $10^5$ or 10^6^ spores on 2 m^2^ [@lind].").citations
+    assert "10^5 or 10^6 spores" in citation.sentence
+
+
+def test_a_typed_list_beside_keys_is_reported(tmp_path):
+    draft = read(tmp_path, "Moss [@lind].\n\n# References\n\nGhost, A. (2018). Unreal moss. Unreal Journal, 2, 1-9.")
+    assert any("typed reference list was not checked" in problem.message for problem in draft.problems)

@@ -111,3 +111,7 @@ def test_a_marker_that_the_list_lacks_is_a_warning(text, references, name):
 def test_a_span_always_lies_in_its_sentence(pieces, references):
     for citation in link_citations([Paragraph("".join(pieces))], references, "draft")[0]:
         assert 0 <= citation.span[0] < citation.span[1] <= len(citation.sentence)
+
+
+def test_a_second_author_is_not_taken_for_the_only_one():
+    assert cited("Lagoons mix (Jones & Berg, 2019).", NAMED) == []

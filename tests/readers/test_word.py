@@ -168,3 +168,14 @@ def test_explains_an_unusable_file(tmp_path, monkeypatch, content, cause):
     write_zip(path, content) if isinstance(content, dict) else path.write_bytes(content)
     with pytest.raises(UnreadableFile, match=cause):
         read_word(path)
+
+
+def test_a_field_hides_neither_a_typed_entry_nor_a_citation_without_one(tmp_path):
+    typed = (
+        "Lindqvist, B. (2019). An invented paper on moss. Journal of Invented Botany, 3(1), 1-9.",
+        "Sato, M. (2018). Imaginary ferns of the north. Journal of Invented Botany, 2(1), 1-9.",
+    )
+    body = run("Lichen grows "), zotero("(Lind, 2019)"), run(". Ferns do not (Sato, 2018; Ghost et al., 2017).")
+    draft = read(tmp_path, paragraph(*body), *(paragraph(run(text)) for text in ("References", *typed)))
+    assert {reference.work.authors[0].family for reference in draft.references} == {"Lind", "Lindqvist", "Sato"}
+    assert any("Ghost" in problem.message for problem in draft.problems)

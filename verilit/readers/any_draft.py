@@ -97,7 +97,7 @@ def _finished(draft: Draft, file: str) -> Draft:
     draft.file = file
     if not draft.references:
         message = (
-            "No references were found, so nothing was checked. If it has some, name its bibliography with --bib, "
+            "No references were found, so nothing was checked. If it has some, check its .bib itself, "
             "or paste the list into a text file."
         )
         draft.problems.append(Problem(file, None, message))

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from verilit.core.describe import describe_authors
 from verilit.core.draft import Citation, Reference
 from verilit.core.sentences import sentence_spans
 from verilit.core.text import shorten, tidy
-from verilit.core.work import Work
 
 # Unicode keeps these non-characters for a program's own use, so no draft needs them.
 _OPEN, _CLOSE, NOTE_START, NOTE_END = "\ufdd0\ufdd1\ufdd2\ufdd3"
 RESERVED = re.compile("[\ufdd0-\ufdef]")
 PLACEHOLDER = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
+CONTRARY = re.compile(r"\b(?:but|though|although|however),?\s(?:see|cf)\b|\b(?:contra|pace)\s(?=-?@|$)", re.I)
 
 _MAX_MARKERS_A_SENTENCE = 200
 _NOTE = re.compile(f"{NOTE_START}([^{NOTE_START}{NOTE_END}]*){NOTE_END}")
@@ -35,6 +36,7 @@ class Marker:
     form: Form = "aside"  # `either` leaves it to the words before it; `silent` is not printed, like \nocite
     shown: str = ""  # as printed, where the draft holds that
     tentative: bool = False  # a citation only if a bibliography has the key
+    contrary: tuple[str, ...] = ()  # those of its keys that are cited against the statement, after "but see"
 
 
 @dataclass(slots=True)
@@ -46,6 +48,10 @@ class Prose:
 
     def mark(self, marker: Marker) -> str:
         """Records the marker, and returns what stands for it in the text."""
+        if opposed := tuple(key for key in marker.keys if key in marker.contrary and marker.form != "silent"):
+            agreeing = replace(marker, keys=tuple(key for key in marker.keys if key not in opposed), contrary=())
+            first = self.mark(agreeing) if agreeing.keys else ""
+            return f"{first} (but see {self.mark(replace(agreeing, keys=opposed, form='aside'))})"
         self.markers.append(marker)
         return "" if marker.form == "silent" else f"{_OPEN}{len(self.markers) - 1}{_CLOSE}"
 
@@ -123,7 +129,7 @@ def _settled_form(marker: Marker, before: str, after: str) -> Form:
 
 def _show(references: dict[str, Reference | None], form: Form) -> str:
     labels = [
-        (_short_names(found.work) or key, found.work.year) if found else (key, None)
+        (shorten(describe_authors(found.work), 130) or key, found.work.year) if found else (key, None)
         for key, found in references.items()
     ]
     if form == "author":
@@ -133,10 +139,3 @@ def _show(references: dict[str, Reference | None], form: Form) -> str:
     if form == "year":
         return f"({'; '.join(str(year or names) for names, year in labels)})"
     return f"({'; '.join(f'{names}, {year}' if year else names for names, year in labels)})"
-
-
-def _short_names(work: Work) -> str:
-    families = [shorten(person.family, 60) for person in (work.authors or work.editors)[:3]]
-    if len(families) > 2 or (families and work.more_authors):
-        return f"{families[0]} et al."
-    return " and ".join(families)

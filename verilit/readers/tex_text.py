@@ -55,6 +55,7 @@ _SILENT = frozenset(
     | {"protect", "relax", "xspace", "small", "large", "footnotesize", "normalfont", "unskip", "left", "right"}
 )
 
+_FONT = re.compile(r"emph|(?:text|math)(?:bb|bf|cal|frak|it|rm|sc|scr|sf|sl|tt|up)|text|mbox")
 _SPECIAL = re.compile(r"[\\$~`'-]")
 _HIDDEN_ARGUMENT = re.compile(r"\\(?:noopsort|noop|sortnoop|SortNoop|hyphenation|href|label|index)\s*\{[^{}]*\}")
 _ACCENTED = re.compile(
@@ -87,7 +88,7 @@ def _accented(match: re.Match[str]) -> str:
 def _token(match: re.Match[str]) -> str:
     command, space, argument, escaped, maths = match.groups()
     if command:
-        text = _command(command, takes_argument=bool(argument) and not space)
+        text = _command(command, takes_argument=(bool(argument) and not space) or bool(_FONT.fullmatch(command)))
         # TeX swallows the space after "Gro\ss mann", but people mean the one after "\LaTeX is".
         is_letter = command in _SYMBOLS and len(command) <= 2
         return text + (" " if space and text and not is_letter else "")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from verilit.readers.latex.tokens import Token, TokenStream
-from verilit.readers.prose import Form, Marker
+from verilit.readers.latex.tokens import Token, TokenStream, source_of
+from verilit.readers.prose import CONTRARY, Form, Marker
 
 _FORMS: dict[Form, str] = {
     "silent": "nocite|nocitemeta",
@@ -44,16 +44,23 @@ def read_marker(command: Token, stream: TokenStream, text_of: Callable[[list[Tok
     if "volcite" in command.text:
         stream.skip_options()
         stream.argument()
-    keys = _read_keys(stream, text_of)
-    while is_multiple and stream.adjoins("[", "{") and (more := _read_keys(stream, text_of)):
+    keys: list[str] = []
+    contrary: list[str] = []
+    while not keys or (is_multiple and stream.adjoins("[", "{")):
+        notes = list(iter(stream.optional, None))
+        if not (more := _read_keys(stream, text_of)):
+            break
         keys += more
+        if contrary or (len(notes) > 1 and CONTRARY.search(source_of(notes[0]) + " ")):
+            contrary += more
     if not keys:
         return None
-    return Marker(tuple(keys), command.file, command.line, form or "either", tentative=form is None)
+    return Marker(
+        tuple(keys), command.file, command.line, form or "either", tentative=form is None, contrary=tuple(contrary)
+    )
 
 
 def _read_keys(stream: TokenStream, text_of: Callable[[list[Token]], str]) -> list[str]:
-    stream.skip_options()
     if stream.peek() != "{":
         return []
     keys = text_of(stream.argument())

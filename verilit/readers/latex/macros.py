@@ -11,6 +11,7 @@ _MAX_DEPTH = 16
 _NEW_COMMAND = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|(?:re)?newrobustcmd)")
 _DOCUMENT_COMMAND = re.compile(r"\\(?:New|Renew|Provide|Declare)DocumentCommand")
 _DEF = re.compile(r"\\[gex]?def")
+_TAKES_BRANCHES = re.compile(r"\\if(?:un)?def(?!ined$)[a-z]*")
 _PARAMETER = re.compile(r"#[1-9]")
 
 _Parameters = tuple[list[Token] | None, ...]  # an optional parameter is its default
@@ -131,6 +132,7 @@ class Macros:
     def _opens_conditional(self, command: str) -> bool:
         # \ifthenelse and its kin take their branches as arguments, and have no \fi.
         is_unknown = command.startswith("\\if") and command != "\\iff" and self._stream.peek() != "{"
+        is_unknown = is_unknown and not _TAKES_BRANCHES.fullmatch(command)
         return command in self._flags or (is_unknown and command not in self._macros)
 
     def _skip_branch(self) -> str:

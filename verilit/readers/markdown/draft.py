@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from verilit.core.draft import Draft, Reference
+from verilit.core.draft import Draft, Problem, Reference
 from verilit.core.identifiers import find_arxiv_id, find_doi
 from verilit.core.work import Work
 from verilit.readers.cited_keys import EVERY_KEY
@@ -14,6 +14,8 @@ from verilit.readers.markdown.blocks import Block, paragraphs, without_code
 from verilit.readers.markdown.header import Header, read_header
 from verilit.readers.markdown.inline import KEY, InlineReader
 from verilit.readers.markdown.typed import read_typed_sources
+from verilit.readers.printed.headings import is_references_heading
+from verilit.readers.printed.plain import read_plain_text
 from verilit.readers.project_files import DiskFiles, Includes, add_named_bibliography, given_entries
 from verilit.readers.prose import NOTE_END, NOTE_START, Marker, Prose
 
@@ -54,6 +56,8 @@ class _Document:
         if not draft.references and (typed := read_typed_sources(source, main)).references:
             is_keyed = any(marker.form != "narrative" for marker in self._prose.markers)
             draft = Draft(typed.references, typed.citations, typed.problems + (draft.problems if is_keyed else []))
+        elif draft.references:
+            draft.problems += _passed_over_list(source, main)
         draft.problems[:0] = self._includes.problems
         return draft
 
@@ -131,3 +135,10 @@ class _Document:
 def _include_paths(path: str) -> list[str]:
     """In Quarto, a leading slash means the project's folder."""
     return [f"{'../' * up}{path[1:]}" for up in range(4)] if path.startswith("/") else [path]
+
+
+def _passed_over_list(source: str, file: str) -> list[Problem]:
+    has_heading = any(map(is_references_heading, source.split("\n")))
+    listed = read_plain_text(source, file).references if has_heading else []
+    message = "This typed reference list was not checked, since the draft cites by key. Check it as a .txt file."
+    return [Problem(file, first.line, message, "warning") for first in listed[:1]]

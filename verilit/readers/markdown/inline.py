@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from verilit.core.text import clean
 from verilit.readers.markdown.blocks import CODE_SPAN
-from verilit.readers.prose import NOTE_END, NOTE_START, Form, Marker
+from verilit.readers.prose import CONTRARY, NOTE_END, NOTE_START, Form, Marker
 from verilit.readers.tex_text import latex_to_text
 
 _KEY = r"@(?:\{(?P<braced>[^{}\s]{1,300})\}|(?P<key>\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/)|:(?=_))*))"
@@ -70,7 +70,7 @@ class InlineReader:
         if found["note"]:
             return self._note_text(found["note"])
         if found["maths"]:
-            return latex_to_text(found[0])
+            return latex_to_text(re.sub(r"(?<=\d)\^", r"\\textasciicircum{}", found[0]))
         if found["code"]:
             return "#" if found["code"].startswith(("r ", "{r}", "{python}")) else found["code"]
         return found["escaped"] or found["url"] or ("#" if found["label"] else "(equation)" if found["display"] else "")
@@ -91,7 +91,9 @@ class InlineReader:
         if not keys:
             return " and ".join(labels) or f"[{inside}]"
         form: Form = "year" if inside.lstrip().startswith("-@") and len(keys) == 1 else "aside"
-        return self._mark(Marker(tuple(keys), file, lines[0], form))
+        turn = CONTRARY.search(inside)
+        contrary = [each["key"] or each["braced"] for each in KEY.finditer(inside, turn.end())] if turn else []
+        return self._mark(Marker(tuple(keys), file, lines[0], form, contrary=tuple(contrary)))
 
     def _cross_reference(self, key: str) -> str | None:
         kind = _CROSS_REFERENCE.match(key)
@@ -120,4 +122,10 @@ def _bracket(found: re.Match[str], pieces: list[str], brackets: list[tuple[str, 
 def _unmarked(text: str, before: str, after: str) -> str:
     """The neighbouring characters tell emphasis from a lone asterisk."""
     padded = _EMPHASIS.sub("", f"{'x' if before else ' '}{text}{'x' if after else ' '}")[1:-1]
-    return _SCRIPT.sub(r"\2", padded).replace("---", "—").replace("--", "–")
+    return _SCRIPT.sub(_unscripted, padded).replace("---", "—").replace("--", "–")
+
+
+def _unscripted(script: re.Match[str]) -> str:
+    """10^6^ must not become 106."""
+    is_exponent = script[1] == "^" and script.string[: script.start()][-1:].isdigit() and script[2][-1].isdigit()
+    return f"^{script[2]}" if is_exponent else script[2]

@@ -22,6 +22,7 @@ _JOINERS = frozenset({"and", "und", "和", "与", "及"})
 _CLOSING = re.compile(r"[^()\[\]（）]{0,400}[)\]）]")
 _OPENING = re.compile(r"[(\[（][^()\[\]（）]*$")
 _SURELY_A_CITATION = re.compile(r"[A-Z][^\W\d_]+(?:-\w+)?$")
+_AFTER_A_COAUTHOR = re.compile(r"[^\W\d_]{2},?\s&\s$")
 _LOOK_BACK = 160
 
 
@@ -43,7 +44,7 @@ class AuthorYearIndex:
             keys, unknown, start = [], [], between.start()
             for year, letter in _split_dates(dates[0]):
                 known = [(place, self._named[name, year]) for place, name in names if (name, year) in self._named]
-                if known:
+                if known and not _AFTER_A_COAUTHOR.search(text, max(0, known[-1][0] - 40), known[-1][0]):
                     start = min(start, known[-1][0])
                     keys += _choose(known[-1][1], letter, more=bool(between["more"]))
                 elif year and between["more"] and names and self._is_missing(text[names[0][0] : between.start()], year):

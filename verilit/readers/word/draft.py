@@ -41,8 +41,10 @@ def _merged(managed: Draft, typed: Draft) -> Draft:
     keys: dict[str, str] = {}
     for is_same in (_has_title, _has_author_and_year, _has_similar_title):
         taken = set(keys.values())
+        # Author and year alone settle it only in a style that prints no titles.
+        barred = {entry.key for entry in typed.references if entry.work.title and is_same is _has_author_and_year}
         for reference in (reference for reference in managed.references if reference.key not in taken):
-            if key := next(is_same(reference.work, unmatched), None):
+            if key := next((key for key in is_same(reference.work, unmatched) if key not in barred), None):
                 keys[key] = reference.key
                 del unmatched[key]
     used = {reference.key for reference in managed.references}
@@ -51,6 +53,7 @@ def _merged(managed: Draft, typed: Draft) -> Draft:
             keys[entry.key] = f"{entry.key}-typed" if entry.key in used else entry.key
             managed.references.append(replace(entry, key=keys[entry.key]))
     managed.citations += (replace(cited, key=keys[cited.key]) for cited in typed.citations if cited.key in keys)
+    managed.problems += typed.problems
     return managed
 
 
