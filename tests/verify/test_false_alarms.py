@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from checking import FABRICATED, differing, entry, paper
+from checking import FABRICATED, differing, entry, json_lines, paper
 from fake_services import JOURNAL, TITLE, crossref_record, journal_year
 
 WRAPPED = TITLE.replace("estuarine", "estua-\nrine")
@@ -116,3 +116,28 @@ def test_a_doi_that_resolves_to_another_paper(desk):
     result = desk.check(entry(**FABRICATED, journal="Estuary Letters", doi="10.9001/tidal"))
     assert (result.verdict, differing(result), result.match) == ("mismatch", ["doi"], None)
     assert TITLE in result.differences[0].why
+
+
+def test_a_complete_journal_says_nothing_of_one_with_a_like_name(desk):
+    desk.install(journal_year(venue="Lagoon"), complete=True)
+    verdicts = [desk.check(entry(journal=name, **FABRICATED)).verdict for name in ("Lagoon", "Lagoons")]
+    assert verdicts == ["not_found", "unchecked"]
+
+
+def test_a_snapshot_of_several_files_is_as_old_as_the_oldest(desk):
+    late = desk.write("j-2024-01-01.jsonl", json_lines(journal_year(year=2018)))
+    early = desk.write("j-2019-03-01.jsonl", json_lines(journal_year()))
+    desk.workspace.add_snapshot(late, early, name="j", complete=True)
+    assert desk.check(entry(**FABRICATED)).verdict == "unchecked"
+
+
+@pytest.mark.parametrize("tail", ["v3", "v1.full.pdf", "#Sec2", "/"])
+def test_a_link_may_have_a_tail_after_its_doi(desk, tail):
+    desk.install([paper(doi="10.1101/2019.03.22.002386")])
+    result = desk.check(entry(doi=f"https://example.org/content/10.1101/2019.03.22.002386{tail}"))
+    assert (result.verdict, result.reference.work.doi) == ("verified", "10.1101/2019.03.22.002386")
+
+
+def test_a_font_command_may_stand_apart_from_its_argument(desk):
+    desk.install([paper(title="Growth of E. coli in R lagoons")])
+    assert desk.check(entry(title=r"Growth of \emph {E. coli} in $\mathbb R$ lagoons")).verdict == "verified"

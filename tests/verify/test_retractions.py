@@ -91,3 +91,15 @@ def test_the_notice_itself_can_be_cited_but_its_doi_is_not_the_papers(desk):
     desk.install([paper(**NOTICE)])
     assert desk.check(entry(title=NOTICE["title"], author=None, year=2022, pages=None)).verdict == "verified"
     assert differing(desk.check(entry(doi="10.9001/notice"))) == ["doi"]
+
+
+def test_a_record_without_a_doi_does_not_hide_a_retraction(desk):
+    desk.install(entry(), "a-list.bib")
+    desk.install_journal(paper(updated_by=update("retraction")))
+    assert desk.check(entry()).verdict == "retracted"
+
+
+def test_a_reinstatement_in_the_list_lifts_the_records_retraction(desk):
+    desk.install_journal(paper(updated_by=update("retraction")))
+    desk.install(RETRACTIONS + retraction_row("Reinstatement", "1/5/2023 0:00"), "retractions")
+    assert desk.check(entry()).verdict == "verified"

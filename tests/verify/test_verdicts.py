@@ -219,3 +219,14 @@ def test_each_result_is_announced_with_its_place(desk):
     heard = {}
     results = desk.check_all(entry(**FABRICATED) + entry(key="right"), on_result=heard.__setitem__)
     assert [heard[place].verdict for place in (0, 1)] == [result.verdict for result in results]
+
+
+@pytest.mark.parametrize(("cited", "held", "verdict"), [("Xue", "Xu", "mismatch"), ("Mueller", "Müller", "verified")])
+def test_only_an_umlaut_excuses_a_further_e(desk, cited, held, verdict):
+    desk.install(entry(author=f"{held}, Wei"), "list.bib")
+    assert desk.check(entry(author=f"{cited}, Wei")).verdict == verdict
+
+
+def test_another_preprint_server_is_not_confirmed(desk):
+    desk.install(entry(journal="arXiv", volume=None, pages=None), "list.bib")
+    assert "venue" in desk.check(entry(journal="bioRxiv", volume=None, pages=None)).not_compared

@@ -47,7 +47,7 @@ _ORGANISATION = re.compile(
     re.I,
 )
 _GLUED_INITIALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞČŁŠŽ]{2,3}\b")
-_TRANSLITERATED_UMLAUT = re.compile(r"(?<=[aou])e")
+_TRANSLITERATED_UMLAUT = re.compile(r"(?<=[aou])e(?=.)|(?<=lu)e")
 _NOT_NAMES = PARTICLES | {"jr", "sr", "ii", "iii", "dr", "prof"}
 
 

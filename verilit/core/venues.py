@@ -109,6 +109,9 @@ def same_venue(cited: str, found: str) -> bool:
         return bool(one.names) and one.names[-1:] == other.names[-1:]
     if one.known or other.known:
         return bool(set(one.known) & set(other.known))
+    heads = {venue.names[0] for venue in (one, other) if venue.names}
+    if len(heads) > 1 and all(len(head) == 1 for head in heads) and "." not in cited + found:
+        return False  # Cells is not Cell, nor Genetics Gene
     return one.is_meeting == other.is_meeting and _same_name(one, other)
 
 

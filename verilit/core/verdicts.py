@@ -21,6 +21,11 @@ class Verdict(StrEnum):
     VERIFIED = "verified"
 
     @property
+    def is_discredited(self) -> bool:
+        """Such a paper never counts as evidence."""
+        return self in (Verdict.RETRACTED, Verdict.NOT_FOUND)
+
+    @property
     def is_finding(self) -> bool:
         return self not in (Verdict.UNCHECKED, Verdict.VERIFIED)
 

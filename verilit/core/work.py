@@ -21,6 +21,10 @@ class Kind(StrEnum):
     OTHER = "other"
 
 
+STANDALONE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
+"""The kinds that appear in no journal or proceedings."""
+
+
 class NoticeKind(StrEnum):
     RETRACTION = "retraction"
     CONCERN = "expression_of_concern"

@@ -10,7 +10,7 @@ from verilit.core.people import is_organisation
 from verilit.core.text import squash, words
 from verilit.core.titles import TitleMatch, compare_titles, title_similarity
 from verilit.core.venues import Likeness, compare_venues, read_venue
-from verilit.core.work import Kind, Work
+from verilit.core.work import STANDALONE, Kind, Work
 from verilit.verify import fields
 from verilit.verify.authors import AuthorCheck, compare_authors
 from verilit.verify.fields import CONFIRMED, CONTRADICTED, NOT_COMPARABLE, FieldCheck, Status
@@ -19,7 +19,6 @@ from verilit.verify.printed_title import compare_printed_title
 _DISTINCTIVE_TITLE_WORDS = 6
 _SPECIFIC_TITLE_WORDS = 3
 _NOTICE_TITLE = re.compile(r"\W*(?:\w+ )?(?:errat|corrigend|correction|retract|addend|expression of)", re.I)
-_STANDALONE = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
 
 
 class Relation(IntEnum):
@@ -150,7 +149,7 @@ def _is_same_under_one_title(comparison: Comparison, shared: float | None, agree
     elsewhere = comparison.contradicts("pages") or comparison.contradicts("volume")
     if shared is not None and shared >= 0.3:
         return length >= _SPECIFIC_TITLE_WORDS or agreeing == 2 or (agreeing == 1 and not elsewhere)
-    if cited.kind in _STANDALONE and cited.kind is not record.kind:
+    if cited.kind in STANDALONE and cited.kind is not record.kind:
         return False  # a review bears the title of the book
     if length < _SPECIFIC_TITLE_WORDS:
         return agreeing == 2 and comparison.confirms("pages")
@@ -196,7 +195,7 @@ def _allowing_for_versions(comparison: Comparison, authors: AuthorCheck) -> Rela
         return Relation.OTHER_VERSION if cited.venue and not comparison.confirms("venue") else Relation.SAME_WORK
     if comparison.confirms("doi") or comparison.confirms("venue") or (authors.shared or 0) < 0.3:
         return Relation.SAME_WORK
-    if cited.kind is Kind.PREPRINT or (cited.kind in _STANDALONE and cited.kind is not record.kind):
+    if cited.kind is Kind.PREPRINT or (cited.kind in STANDALONE and cited.kind is not record.kind):
         return Relation.OTHER_VERSION
     if comparison.contradicts("venue") and _may_be_published_twice(comparison):
         return Relation.OTHER_VERSION

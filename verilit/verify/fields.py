@@ -56,6 +56,9 @@ def compare_venue(reference: Reference, record: Work) -> FieldCheck:
     cited = reference.work
     names = [name for name in (record.venue, *record.other_venues) if name]
     if record.kind is Kind.PREPRINT and cited.kind is Kind.PREPRINT:
+        ours, theirs = (set(re.findall(r"\w*rxiv", (work.venue or "").lower())) for work in (cited, record))
+        if ours and theirs and ours.isdisjoint(theirs):
+            return FieldCheck(Status.NOT_COMPARABLE, f"the record's venue is {record.venue}")
         return CONFIRMED
     if not names or (not cited.venue and not reference.printed):
         return NOT_COMPARABLE

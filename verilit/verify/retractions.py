@@ -53,7 +53,7 @@ def with_notices(
     notices = _distinct([*result.notices, *found])
     checked = max(filter(None, (result.retraction_checked, asked_on)), default=None)
     result = replace(result, notices=notices, retraction_checked=checked)
-    if retraction := _standing_retraction(notices):
+    if retraction := standing_retraction(notices):
         when = f" on {retraction.date}" if retraction.date else ""
         return replace(result, verdict=Verdict.RETRACTED, reason=f"This work was retracted{when}.", match=match)
     return result
@@ -71,6 +71,6 @@ def _distinct(notices: list[Notice]) -> tuple[Notice, ...]:
     return tuple(sorted(kept, key=lambda notice: notice.date or ""))
 
 
-def _standing_retraction(notices: tuple[Notice, ...]) -> Notice | None:
+def standing_retraction(notices: tuple[Notice, ...]) -> Notice | None:
     decisive = [notice for notice in notices if notice.kind in (NoticeKind.RETRACTION, NoticeKind.REINSTATEMENT)]
     return decisive[-1] if decisive and decisive[-1].kind is NoticeKind.RETRACTION else None

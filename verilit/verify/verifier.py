@@ -14,7 +14,7 @@ from verilit.sources.selection import Sources
 from verilit.verify.comparison import Comparison, Relation, compare
 from verilit.verify.duplicates import with_duplicates_marked
 from verilit.verify.judgement import Evidence, judge
-from verilit.verify.retractions import as_best_known, is_about, with_listed_notices, with_notices
+from verilit.verify.retractions import as_best_known, is_about, standing_retraction, with_listed_notices, with_notices
 from verilit.verify.routes import routes_for
 
 OnResult = Callable[[int, CheckedReference], None]
@@ -96,6 +96,9 @@ class _Run:
             unasked = [place for place, result in results.items() if _needs_retraction_check(result, source.name)]
             self._ask_about_retractions(source, results, unasked)
         for place, result in results.items():
+            if result.verdict is Verdict.RETRACTED and not standing_retraction(result.notices):  # reinstated since
+                judged = self._judgement(place)
+                result = replace(result, verdict=judged.verdict, reason=judged.reason, match=judged.match)
             del self._open[place]
             self._final[place] = replace(result, routes=routes_for(result))
             if self._on_result:
@@ -109,9 +112,9 @@ class _Run:
         result = replace(self._judgement(place), receipts=tuple(evidence.receipts))
         if result.match is None:
             return result
-        doi = result.match.work.doi
-        related = [c.match for c in evidence.related(Relation.SAME_WORK) if c.comparison.record.doi in (doi, None)]
-        matches = [result.match, *related]
+        same = [result.match, *(candidate.match for candidate in evidence.related(Relation.SAME_WORK))]
+        doi = next((match.work.doi for match in same if match.work.doi), None)
+        matches = [match for match in same if match.work.doi in (doi, None)]
         knowing = {source.name for source in self._sources.remote if source.knows_retractions}
         knowing &= {match.source for match in matches}
         dates = [receipt.as_of for receipt in evidence.receipts if receipt.source in knowing and receipt.as_of]

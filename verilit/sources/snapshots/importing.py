@@ -57,7 +57,7 @@ def import_snapshot(
             format="+".join(formats),
             records=writer.records,
             complete=(complete or official) and RETRACTION_LIST not in formats,
-            as_of=as_of or _date_of(paths, writer, formats),
+            as_of=as_of or min(_date_of(path, writer, formats) for path in paths),
             scope=writer.scope(),
             skipped=skipped,
             origin=str(paths[0].resolve()),
@@ -87,15 +87,15 @@ def _copy(dump: Dump, path: Path, writer: IndexWriter, on_progress: OnProgress) 
             yield from problems
 
 
-def _date_of(paths: Sequence[Path], writer: IndexWriter, formats: list[str]) -> date:
+def _date_of(path: Path, writer: IndexWriter, formats: list[str]) -> date:
     """A file's own date is only that of the copy, so whatever its name or content tells comes first."""
     today = date.today()
-    told = writer.last_notice if RETRACTION_LIST in formats else paths[0].name
+    told = writer.last_notice if RETRACTION_LIST in formats else path.name
     if found := re.search(r"\d{4}-\d\d-\d\d", told):
         try:
             return min(date.fromisoformat(found[0]), today)
         except ValueError:
             pass
-    saved = min(date.fromtimestamp(path.stat().st_mtime) for path in paths)
+    saved = date.fromtimestamp(path.stat().st_mtime)
     newest = max((year for year in writer.years if year <= today.year), default=saved.year)
     return min(saved, today) if saved.year >= newest - 1 else today

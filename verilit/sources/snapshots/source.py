@@ -13,16 +13,16 @@ from verilit.core.receipt import Outcome, Receipt
 from verilit.core.snapshot import RETRACTION_LIST, Snapshot
 from verilit.core.text import plural, shorten
 from verilit.core.venues import read_venue
-from verilit.core.work import Kind, Work
+from verilit.core.work import STANDALONE, Kind, Work
 from verilit.sources.base import Lookup, Recognises
 from verilit.sources.snapshots.coverage import why_incomplete
 from verilit.store.snapshots.index import SnapshotIndex
 from verilit.store.snapshots.keys import exact_keys, loose_keys, printed_keys
 
 _RECORDS_A_KEY = 2000
+_RECORDS_AN_UNREAD_ONE = 2000
 _COMPARED_A_KEY = 12
 _NEAREST = 3
-_NOT_IN_VENUES = frozenset({Kind.BOOK, Kind.THESIS, Kind.REPORT, Kind.WEB, Kind.SOFTWARE, Kind.DATASET})
 
 
 class _Coverage(NamedTuple):
@@ -72,7 +72,7 @@ class SnapshotSource:
                 break
         snapshot = self._snapshot
         gaps = [coverage.gap] if coverage.gap else []
-        if snapshot.skipped * _RECORDS_A_KEY > snapshot.records:
+        if snapshot.skipped * _RECORDS_AN_UNREAD_ONE > snapshot.records:
             gaps.append(f"{plural(snapshot.skipped, 'record')} of its file could not be read")
         receipt = Receipt(
             source=self.name,
@@ -89,7 +89,7 @@ class SnapshotSource:
         return Lookup(receipt, tuple(hits.values()), venue_prefixes=prefixes, noisy="openalex" in snapshot.format)
 
     def _coverage(self, index: SnapshotIndex, work: Work) -> _Coverage:
-        if not self._snapshot.complete or work.kind in _NOT_IN_VENUES:
+        if not self._snapshot.complete or work.kind in STANDALONE:
             return _Coverage(False)
         if work.kind is Kind.PREPRINT:
             # Other dumps hold only their own field's preprints, and titles change between versions.
