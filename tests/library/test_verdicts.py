@@ -154,3 +154,34 @@ def test_a_held_pdf_does_not_overrule_an_authority(workspace, shelf, tmp_path):
     assert check(workspace, volume=99).verdict == "mismatch"
     draft = workspace.read_text(entry())
     assert workspace.check(draft, sources=["library"]).references[0].match.source == "library"
+
+
+def test_a_key_that_is_given_to_another_work_does_not_bring_a_retraction(workspace, shelf, tmp_path):
+    (tmp_path / "retractions.csv").write_text(RETRACTIONS)
+    workspace.add_snapshot(tmp_path / "retractions.csv")
+    workspace.add(write_bib(shelf / "a.bib", entry(doi=DOI)))
+    assert verdicts(workspace) == {"quill2019": "retracted"}
+    workspace.remove_snapshot("retractions")
+    workspace.add(write_bib(shelf / "a.bib", entry(title=OTHER_TITLE, author="Cleo Varga")))
+    assert verdicts(workspace) == {"quill2019": "unchecked"}
+
+
+@pytest.mark.parametrize("second_key", ["clocks", "quill2019"])
+def test_a_paper_stays_while_another_file_lists_it(workspace, shelf, second_key):
+    workspace.add(write_bib(shelf / "a.bib", entry()))
+    workspace.add(write_bib(shelf / "b.bib", entry(second_key)))
+    workspace.add(write_bib(shelf / "a.bib", entry(title=OTHER_TITLE, author="Cleo Varga")))
+    assert [paper.work.title for paper in workspace.papers()] == [TITLE, OTHER_TITLE]
+    assert workspace.paper(second_key).work.title == TITLE
+
+
+def test_adding_again_asks_the_services_about_what_an_interrupted_run_left(online, shelf):
+    def interrupt(progress):
+        if progress.task == "Checking papers online":
+            raise KeyboardInterrupt
+
+    bib = write_bib(shelf / "a.bib", entry(doi=DOI))
+    with pytest.raises(KeyboardInterrupt):
+        online.add(bib, on_progress=interrupt)
+    online.add(bib)
+    assert verdicts(online) == {"quill2019": "verified"}

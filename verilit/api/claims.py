@@ -99,6 +99,7 @@ class Claims(Library, Snapshots):
                 self.get_snapshot(_RETRACTIONS, on_progress=on_progress)
         with _noting(failures):
             self.get_models(on_progress=on_progress)
+        with _noting(failures):
             self.rescan(on_progress)
         offline = type(self)(self.home, settings=replace(self.settings, offline=True))
         review = offline.check(draft, on_progress=on_progress)
@@ -108,7 +109,7 @@ class Claims(Library, Snapshots):
 
     @contextmanager
     def _claim_checker(self) -> Iterator["ClaimChecker"]:
-        """For any job that must know whether held papers bear a sentence out: see `ClaimChecker.judge`."""
+        """For any job that must know whether held papers bear a sentence out."""
         from verilit.claims.calibration import load_thresholds
         from verilit.claims.checker import ClaimChecker
         from verilit.store.judgements import JudgementStore

@@ -56,11 +56,13 @@ class Fixes(Home):
         record = describe_work(chosen.work) if chosen else None
         entry = fingerprint(result.reference)
         decision = Decision(result.reference.key, entry, result.verdict.value, date.today(), note.strip(), record)
-        write_decisions(Path(draft), [*_other_decisions(Path(draft), entry), decision])
+        path = Path(draft).expanduser()
+        write_decisions(path, [*_other_decisions(path, entry), decision])
         return replace(result, decision=decision)
 
     def undecide(self, draft: AnyPath, result: CheckedReference) -> CheckedReference:
-        write_decisions(Path(draft), _other_decisions(Path(draft), fingerprint(result.reference)))
+        path = Path(draft).expanduser()
+        write_decisions(path, _other_decisions(path, fingerprint(result.reference)))
         return replace(result, decision=None)
 
 

@@ -33,7 +33,7 @@ class Library(References, ModelKeeping):
         outcome = Outcome()
         with self._catalogue() as catalogue:
             Intake(catalogue, outcome, on_progress).add([Path(path).expanduser().resolve() for path in paths])
-            return self._finish_adding(catalogue, outcome, on_progress, online_for=outcome.new | outcome.updated)
+            return self._finish_adding(catalogue, outcome, on_progress, renew=False)
 
     def rescan(self, on_progress: OnProgress = ignore_progress) -> Added:
         """Reads what is new or changed in all that was added, and brings verdicts and vectors up to date."""
@@ -95,13 +95,14 @@ class Library(References, ModelKeeping):
         catalogue: sqlite3.Connection,
         outcome: Outcome,
         on_progress: OnProgress,
-        online_for: set[int] | None = None,
+        *,
+        renew: bool = True,
     ) -> Added:
-        """The services come last, so that a slow one holds up nothing else."""
+        """The services come last, so that a slow one holds up nothing else. `renew` asks again after a month."""
         self._check_papers(catalogue, outcome, on_progress, online=False)
         self._embed(catalogue, outcome, on_progress)
         if not self.settings.offline:
-            self._check_papers(catalogue, outcome, on_progress, online=True, only=online_for)
+            self._check_papers(catalogue, outcome, on_progress, online=True, renew=renew)
             self._embed(catalogue, outcome, on_progress)  # records bring abstracts
         with self._reading() as library:
             return outcome.as_added(library)
@@ -113,12 +114,12 @@ class Library(References, ModelKeeping):
         on_progress: OnProgress,
         *,
         online: bool,
-        only: set[int] | None = None,
+        renew: bool = True,
     ) -> None:
-        from verilit.library.verification import check_papers, unchecked_with
+        from verilit.library.verification import check_papers, unanswered, unchecked_with
 
         mark = self._sources_mark(catalogue)
-        if ids := [id_ for id_ in unchecked_with(catalogue, mark, online=online) if only is None or id_ in only]:
+        if ids := unchecked_with(catalogue, mark, online=online) if renew else unanswered(catalogue, mark):
             with self._sources(catalogue, offline=not online) as sources:
                 check_papers(catalogue, ids, sources, mark, outcome, on_progress, online=online)
 

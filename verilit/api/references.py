@@ -19,7 +19,7 @@ class References(Home):
         """The references and citations of a manuscript, bibliography or pasted list, unchecked."""
         from verilit.readers.any_draft import read_draft
 
-        return read_draft(Path(draft), [Path(path) for path in bibliographies])
+        return read_draft(Path(draft).expanduser(), [Path(path).expanduser() for path in bibliographies])
 
     def read_text(self, text: str | bytes, *, name: str = "pasted text") -> Draft:
         """As `read`, for a bibliography or a list of references that is not in a file."""

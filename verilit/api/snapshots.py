@@ -34,7 +34,7 @@ class Snapshots(Home):
 
         if not files:
             raise VerilitError("Name at least one file to import.")
-        paths = [Path(file) for file in files]
+        paths = [Path(file).expanduser() for file in files]
         with self._catalogue() as catalogue:
             shelf = self._shelf(catalogue)
             return import_snapshot(shelf, paths, shelf.name_for(paths[0], name), on_progress, complete=complete)

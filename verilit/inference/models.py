@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 class Models:
     """Each is None when it is not installed. That is remembered, so make a new `Models` after a download."""
 
-    def __init__(self, store: ModelStore, embedder_name: str | None = None, *, threads: int | None = None) -> None:
+    def __init__(self, store: ModelStore, embedder_name: str | None = None) -> None:
         self._store = store
         self._embedder_name = find_manifest(embedder_name or default_model("embedder"), "embedder").name
-        self._threads = threads
 
     @cached_property
     def embedder(self) -> "Embedder | None":
@@ -24,7 +23,7 @@ class Models:
             return None
         from verilit.inference.runners import Embedder
 
-        return Embedder(self._store, self._embedder_name, threads=self._threads)
+        return Embedder(self._store, self._embedder_name)
 
     @cached_property
     def reranker(self) -> "Reranker | None":
@@ -32,7 +31,7 @@ class Models:
             return None
         from verilit.inference.runners import Reranker
 
-        return Reranker(self._store, threads=self._threads)
+        return Reranker(self._store)
 
     @cached_property
     def entailment(self) -> "Entailment | None":
@@ -40,4 +39,4 @@ class Models:
             return None
         from verilit.inference.runners import Entailment
 
-        return Entailment(self._store, threads=self._threads)
+        return Entailment(self._store)

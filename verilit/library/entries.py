@@ -9,9 +9,11 @@ from verilit.core.library import GapKind
 from verilit.core.text import shorten
 from verilit.core.titles import TitleMatch, compare_titles
 from verilit.core.venues import Likeness, compare_venues
+from verilit.core.verdicts import Verdict
 from verilit.core.work import Work
 from verilit.library.description import refile
 from verilit.library.outcome import Outcome
+from verilit.store.library.entries import EntryTable, Listing
 from verilit.store.library.files import FileLedger
 from verilit.store.library.identity import is_same_work
 from verilit.store.library.writer import PaperTable, StoredPaper
@@ -22,11 +24,11 @@ class Entries:
     def __init__(self, catalogue: sqlite3.Connection, outcome: Outcome) -> None:
         self._catalogue = catalogue
         self._table = PaperTable(catalogue)
+        self._entries = EntryTable(catalogue)
         self._outcome = outcome
 
     def has_removed(self, origin: str) -> bool:
-        query = "SELECT 1 FROM entries WHERE paper IS NULL AND origin = ?"
-        return self._catalogue.execute(query, (origin,)).fetchone() is not None
+        return self._entries.has_removed(origin)
 
     def take(self, origin: str, name: str, reference: Reference, *, revive: bool) -> int | None:
         """The id of the entry's paper. One that the user removed comes back only with `revive`."""
@@ -35,18 +37,14 @@ class Entries:
             self._warn(reference, "has no title, author or identifier, so it was left out. Fill it in.")
             return None
         digest = blake2b(encode_work(work), digest_size=12).hexdigest()
-        query = "SELECT paper, key, digest FROM entries WHERE origin = ? AND name = ?"
-        id_, key, known = self._catalogue.execute(query, (origin, name)).fetchone() or (None, None, None)
+        id_, key, known = self._entries.get(origin, name) or (None, None, None)
         if (id_ and digest == known) or (known and not id_ and not revive):
-            return id_ and int(id_)
+            return id_
+        self._entries.drop(origin, name)
         paper = self._table.get(id_) if id_ else None
-        if paper and paper.key == key:
-            self._rewrite(paper, work)
-        else:
-            self._catalogue.execute("DELETE FROM entries WHERE origin = ? AND name = ?", (origin, name))
+        if not (paper and paper.key == key and self._rewrite(paper, work)):
             paper, key = self._place(reference)
-        row = origin, name, key, paper.id, digest
-        self._catalogue.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+        self._entries.put(origin, name, Listing(paper.id, key or paper.key, digest))
         return paper.id
 
     def _place(self, reference: Reference) -> tuple[StoredPaper, str]:
@@ -84,14 +82,20 @@ class Entries:
             work = replace(entry, abstract=entry.abstract or work.abstract, keywords=entry.keywords or work.keywords)
         self._store(paper, work)
 
-    def _rewrite(self, paper: StoredPaper, work: Work) -> None:
-        if paper.entry and not _may_be_edited_into(paper.entry, work):  # the key now names another work
+    def _rewrite(self, paper: StoredPaper, work: Work) -> bool:
+        """False where the key now names another work, and the paper stays because another entry lists it."""
+        if paper.entry and not _may_be_edited_into(paper.entry, work):
+            if other_key := self._entries.key_of_any(paper.id):
+                paper.key = other_key
+                refile(self._table, paper)
+                return False
             self._table.detach(paper)
             ledger = FileLedger(self._catalogue)
             for file in ledger.of_paper(paper.id):
                 ledger.keep(file._replace(state=GapKind.NOT_READ, digest=None, paper=None))
-            self._catalogue.execute("DELETE FROM entries WHERE paper = ? AND key != ?", (paper.id, paper.key))
+            self._table.set_verdict(paper.id, Verdict.UNCHECKED, "", None)  # a retraction was the other work's
         self._store(paper, work)
+        return True
 
     def _store(self, paper: StoredPaper, work: Work) -> None:
         if work != paper.entry:

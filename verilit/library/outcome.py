@@ -31,7 +31,7 @@ class Outcome:
             self.updated.add(paper)
 
     def as_added(self, library: "LibraryReader") -> Added:
-        keys = dict(library.connection.execute("SELECT id, key FROM papers"))
+        keys = library.keys_by_id()
         new, updated = ([keys[id_] for id_ in sorted(ids) if id_ in keys] for ids in (self.new, self.updated))
         counted = Counter(self.verdicts.values())
         verdicts = {verdict: counted[verdict] for verdict in Verdict if counted[verdict]}

@@ -33,9 +33,12 @@ def sources_mark(snapshots: Iterable[Snapshot], chosen: Sequence[str]) -> str:
 
 
 def unchecked_with(catalogue: sqlite3.Connection, mark: str, *, online: bool = False) -> list[int]:
-    wanted = _answered(mark) if online else mark
-    query = "SELECT id FROM papers WHERE checked_with IS NULL OR substr(checked_with, 1, ?) != ?"
-    return sorted(id_ for (id_,) in catalogue.execute(query, (len(wanted), wanted)))
+    return PaperTable(catalogue).not_checked_with(_answered(mark) if online else mark)
+
+
+def unanswered(catalogue: sqlite3.Connection, mark: str) -> list[int]:
+    """The papers on which the services have not answered in any month."""
+    return PaperTable(catalogue).not_checked_with(f"{mark} ")
 
 
 def check_papers(

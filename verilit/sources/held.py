@@ -42,7 +42,7 @@ class HeldPdfs:
 
     def __init__(self, catalogue: sqlite3.Connection) -> None:
         self._table = PaperTable(catalogue)
-        [(self._held,)] = catalogue.execute("SELECT count(*) FROM documents")
+        self._held = self._table.count_documents()
 
     def applies_to(self, reference: Reference) -> bool:
         return bool(self._held and reference.work.title)

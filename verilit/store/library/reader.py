@@ -17,6 +17,7 @@ from verilit.store.library.gaps import file_gaps, text_gaps, vector_gaps
 from verilit.store.library.identity import candidates, is_same_work
 from verilit.store.library.keywords import phrase, query_terms, stems
 from verilit.store.library.vectors import AMONG, Part, listed, unpack, vector_state
+from verilit.store.library.writer import PaperTable
 from verilit.store.work_codec import decode_work
 
 if TYPE_CHECKING:
@@ -102,11 +103,12 @@ class LibraryReader:
         ids = [id_ for (id_,) in self.connection.execute(query, (fragment,)) if id_ not in self.hidden]
         return list(self._keys(ids).values())
 
-    def search_papers(
-        self, terms: Terms, limit: int | None = None, *, weights: tuple[float, float, float] = (2, 1, 2)
-    ) -> list[tuple[str, float]]:
-        """Keys by BM25. `weights` are those of title, abstract and keywords."""
-        scores = self._bm25("paper", terms, weights)
+    def keys_by_id(self) -> dict[int, str]:
+        return PaperTable(self.connection).keys()
+
+    def search_papers(self, terms: Terms, limit: int | None = None) -> list[tuple[str, float]]:
+        """Keys by BM25, in which title and keywords weigh twice as much as the abstract."""
+        scores = self._bm25("paper", terms, (2, 1, 2))
         for id_ in self.hidden:
             scores.pop(id_, None)
         return self._with_keys(_best(scores, limit))

@@ -1,7 +1,7 @@
 """The catalogue's copy of the vectors, from which ChromaDB's index is built without running the model again."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import orjson
@@ -18,7 +18,10 @@ PARTS: tuple[Part, ...] = ("paper", "passage")
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL that takes any number of values as one parameter, made by `listed`."""
 
+Embeddable = tuple[int, bytes | str]  # an id, with the encoded work or the passage's text
+
 _STORED_AS = "<f2"
+_SOURCE_COLUMN = {"paper": "work", "passage": "text"}
 
 
 class VectorState(NamedTuple):
@@ -38,6 +41,32 @@ def vector_state(connection: sqlite3.Connection) -> VectorState:
 def count_without_vectors(connection: sqlite3.Connection, part: Part) -> int:
     query = f"SELECT (SELECT count(*) FROM {part}s) - (SELECT count(*) FROM {part}_vectors)"
     return int(connection.execute(query).fetchone()[0])
+
+
+def switch_embedder(connection: sqlite3.Connection, embedder: str) -> None:
+    """Another model's vectors are dropped."""
+    if vector_state(connection).embedder != embedder:
+        for part in PARTS:
+            connection.execute(f"DELETE FROM {part}_vectors")
+        connection.execute("UPDATE vector_state SET embedder = ?", (embedder,))
+
+
+def without_vectors(connection: sqlite3.Connection, part: Part, batch_size: int) -> Iterator[list[Embeddable]]:
+    query = f"""SELECT id, {_SOURCE_COLUMN[part]} FROM {part}s
+        WHERE id > ? AND id NOT IN (SELECT owner FROM {part}_vectors) ORDER BY id LIMIT ?"""
+    last = 0
+    while batch := connection.execute(query, (last, batch_size)).fetchall():
+        yield batch
+        last = batch[-1][0]
+
+
+def store_vectors(
+    connection: sqlite3.Connection, part: Part, embedder: str, batch: Sequence[Embeddable], vectors: "Floats"
+) -> None:
+    """Passes over a vector whose text or model another process has changed since it was read."""
+    insert = f"""INSERT OR IGNORE INTO {part}_vectors SELECT id, lower(hex(randomblob(8))), ?
+        FROM {part}s, vector_state WHERE id = ? AND {_SOURCE_COLUMN[part]} = ? AND embedder = ?"""
+    connection.executemany(insert, ((pack(vector), *row, embedder) for vector, row in zip(vectors, batch, strict=True)))
 
 
 def pack(vector: "Floats") -> bytes:

@@ -71,6 +71,14 @@ class PaperTable:
     def keys(self) -> dict[int, str]:
         return dict(self._connection.execute("SELECT id, key FROM papers ORDER BY id"))
 
+    def count_documents(self) -> int:
+        return int(self._connection.execute("SELECT count(*) FROM documents").fetchone()[0])
+
+    def not_checked_with(self, start: str) -> list[int]:
+        """The papers whose `checked_with` does not begin so."""
+        query = "SELECT id FROM papers WHERE checked_with IS NULL OR substr(checked_with, 1, ?) != ? ORDER BY id"
+        return [id_ for (id_,) in self._connection.execute(query, (len(start), start))]
+
     def verdict(self, id_: int) -> tuple[Verdict, str]:
         [(verdict, reason)] = self._connection.execute("SELECT verdict, reason FROM papers WHERE id = ?", (id_,))
         return Verdict(verdict), reason
