@@ -79,3 +79,11 @@ def test_the_authors_own_hedge_stays_in_the_wording():
 )
 def test_any_run_of_words_gives_a_clause_without_its_markers(pieces):
     assert all("[1]" not in clause.statement and clause.statement.endswith(".") for clause in clauses(" ".join(pieces)))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    ["Trials failed to show", "None of the trials showed", "Few studies show", "There is insufficient evidence"],
+)
+def test_a_denied_claim_keeps_its_denial(frame):
+    assert whole_clause(f"{frame} that fog slows harbour clocks.").statement.startswith(frame)

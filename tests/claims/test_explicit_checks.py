@@ -163,3 +163,19 @@ def test_every_sentence_of_a_source_is_verbatim(text, padding):
         each.text in body and len(each.text) <= 1500
         for each in Source(None, None, [Passage(1, "k", body, 1)]).sentences
     )
+
+
+@pytest.mark.parametrize(
+    ("claimed", "stated", "confirmed"),
+    [
+        ("30%", "Wear was 12% and 48%.", False),
+        ("30%", "Wear was between 12% and 48%.", True),
+        ("40%", "In 40 clocks, wear fell by 12%.", False),
+        ("35%", "Wear fell by 12% (95% CI 2% to 40%).", False),
+        ("12%", "Wear fell by 12% (95% CI 2% to 40%).", True),
+        ("95%", "Wear fell (p < 0.05).", False),
+        ("a tenth (p < 0.05)", "Wear fell (p = 0.05).", True),
+    ],
+)
+def test_a_share_is_not_confirmed_by_another_kind_of_number(claimed, stated, confirmed):
+    assert bool(compare_figures(f"Wear fell by {claimed}.", stated, [stated]).confirmed) == confirmed

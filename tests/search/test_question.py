@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from verilit.core.answer import Constraint, ConstraintKind
 from verilit.core.errors import VerilitError
 from verilit.core.text import words
+from verilit.search.lookup import unconfirmed
 from verilit.search.question import as_question, parse, with_constraints
 from verilit.search.restrictions import read_constraint
 
@@ -115,3 +116,21 @@ def test_any_text_is_read_or_refused(text):
         assert "empty" in str(error)
     else:
         assert question.constraints or question.ask_back
+
+
+@pytest.mark.parametrize("text", ["Do GLP-1 agonists reduce mortality?", "Should stage 2 tumours be resected?"])
+def test_a_number_in_a_name_does_not_make_a_lookup(text):
+    assert parse(text).kind == "decision"
+
+
+def test_a_topic_may_start_with_survey():
+    assert "survey" in parse("survey nonresponse bias").query
+
+
+@pytest.mark.parametrize("clause", ["one dose prevents measles", "study time improves grades"])
+def test_that_before_a_clause_points_to_no_paper(clause):
+    assert not parse(f"Is there evidence that {clause}?").ask_back
+
+
+def test_a_figure_in_another_unit_is_unconfirmed():
+    assert unconfirmed("Did naps last 6 hours?", ["Naps lasted 6 minutes."]) == ["6 hours"]

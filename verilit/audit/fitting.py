@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from verilit.core.calibration import Performance, ReliabilityBin
+from verilit.search.calibration import chance_of
 
 _FOLDS, _BINS = 5, 5
 _SHIFTS = sorted((step / 20 for step in range(-60, 61)), key=abs)
@@ -52,10 +53,6 @@ class Outcome:
     example: Example
     decision: bool
     chance: float
-
-
-def chance_of(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-max(-30.0, min(30.0, log_odds))))
 
 
 def log_odds_of(chance: float) -> float:

@@ -10,7 +10,6 @@ from functools import cached_property
 from verilit.core.library import HeldPaper
 from verilit.core.sentences import sentence_spans
 from verilit.core.text import has_cjk, words
-from verilit.core.verdicts import Verdict
 from verilit.search.lexicon import FUNCTION_WORDS
 from verilit.search.words import is_framing, stemmed
 from verilit.store.library.keywords import query_terms
@@ -74,7 +73,7 @@ class Source:
     @property
     def can_be_asked_about(self) -> bool:
         """A discredited paper, or a title over no text, must never be core: it cannot be a right answer."""
-        is_sound = self.paper.verdict not in (Verdict.RETRACTED, Verdict.NOT_FOUND)
+        is_sound = not self.paper.verdict.is_discredited
         return is_sound and len(self.title_stems) >= 3 and len(words(self.abstract)) >= _SHORTEST_TEXT
 
     @cached_property

@@ -10,7 +10,6 @@ from verilit.audit.fitting import (
     Example,
     Outcome,
     Setting,
-    chance_of,
     cross_validated,
     fit_confidence,
     fit_threshold,
@@ -149,7 +148,7 @@ def _too_few(name: str, marks: Sequence[Mark], what: str) -> Refit | None:
     subjects = len({mark.subject for mark in marks if not mark.is_implied})
     if _own(marks) >= FEWEST_CORRECTIONS and subjects > 1:
         return None
-    spread = ", from two questions or more" if what == "label" else ""
+    spread = ", from two questions or more" if what == "label" else ", from two claims or more"
     return Refit(name, _own(marks), f"It needs {FEWEST_CORRECTIONS} judged {what}s{spread}. It has {_own(marks)}.")
 
 

@@ -72,7 +72,7 @@ def cited_works(texts: Iterable[CitedText], open_claims: Counter[str]) -> list[C
 
 
 def _can_be_got(text: CitedText) -> bool:
-    is_doubtful = text.result.by_hand or text.result.verdict in (Verdict.NOT_FOUND, Verdict.RETRACTED)
+    is_doubtful = text.result.by_hand or text.result.verdict.is_discredited
     return text.read is not Reading.FULL_TEXT and not is_doubtful
 
 

@@ -13,6 +13,11 @@ _REPORTING = (
     r"(?:e|es|ed|s|n|en|d|ing)?"
 )
 _FRAME = re.compile(rf"^(?:[^;]{{0,110}}?\b)??(?:{_REPORTING}|evidence|consensus|clear)(?: out)?,? that,? ", re.I)
+_DENIAL = re.compile(
+    r"\b(?:not?|cannot|none|neither|never|little|(?<!a )few|fail(?:s|ed)? to|insufficient|myth|falsely|wrongly)\b"
+    r"|n['’]t\b",
+    re.I,
+)
 _BARE_REPORT = re.compile(rf"^(?:\w+ly |also |have |has |had |first ){{0,3}}{_REPORTING} ", re.I)
 _ATTRIBUTION = re.compile(
     r", but (?:others|more) do not$|"
@@ -204,7 +209,7 @@ def _statement(wording: str, *, after_name: bool = False) -> str:
     if (authors := _AUTHORS.match(wording)) and _BARE_REPORT.match(wording[authors.end() :]):
         return _statement(wording[authors.end() :], after_name=True)
     frame = _FRAME.match(wording) or (_BARE_REPORT.match(wording) if after_name else None)
-    is_denied = frame and re.search(r"\b(?:not?|little|never)\b|n['’]t\b", frame[0], re.I)
+    is_denied = frame and _DENIAL.search(frame[0])
     rest = wording[frame.end() :] if frame and not is_denied else wording
     rest = f"The authors {rest}" if after_name and not frame else rest
     rest = _ATTRIBUTION.sub("", rest)

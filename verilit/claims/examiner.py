@@ -12,7 +12,7 @@ from verilit.claims.stance import shipped_weights
 from verilit.inference.runners import CONTRADICTION, ENTAILMENT, Entailment, Reranker
 from verilit.store.judgements import JudgementStore
 
-_METHOD = 2  # raise it when `signals` or `features` change without new weights, so that kept results lapse
+_METHOD = 3  # raise it when `signals` or `features` change without new weights, so that kept results lapse
 
 
 @dataclass(frozen=True, slots=True)

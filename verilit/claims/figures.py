@@ -30,13 +30,17 @@ _FIGURE = re.compile(
     r"(?:(?P<above>(?:more|greater) than|over|at least|above|exceed\w*|[>≥]) ?"
     r"|(?P<below>(?:less|fewer) than|under|up to|at most|below|within|[<≤]) ?"
     r"|(?P<about>about|around|approximately|roughly|nearly|almost|some|[~∼≈]) ?)?"
-    rf"(?<![\w.,])(?<![A-Za-z][-‐–])(?:(?P<low>{_NUMBER})%?(?: ?[-–] ?| to | and ))?(?P<number>{_NUMBER})"
+    rf"(?<![\w.,])(?<![A-Za-z][-‐–])"
+    rf"(?:(?P<between>between )?(?P<low>{_NUMBER})%?(?: ?[-–] ?| to |(?(between) and |(?!))))?(?P<number>{_NUMBER})"
     rf"(?: (?P<multiple>{'|'.join(_MULTIPLES)}))?"
     rf"(?:[ -]?(?P<unit>{'|'.join(sorted(_SCALES, key=len, reverse=True))})s?)?(?![\w'′]|[.,]\d)"
     r"(?=(?: (?P<noun>[a-z]{3,20}s|people|children|women|men)\b)?)"
     rf"|\b(?P<fraction>{'|'.join(name.replace(' ', '[ -]') for name in _FRACTIONS)})(?= of\b)"
 )
 _INTERVAL_LEVEL = re.compile(r" ?(?:CI|confidence|credible|uncertainty)")
+_BEFORE_A_STATISTIC = re.compile(
+    r"(?:\b(?:CI|confidence interval)\]?(?: of| from)?|\b[pP](?:[ -]value)?)[ ,:=<>≤≥(\[]*$"
+)
 _ROUGHLY = 0.15
 _BOUND_REACHES = 2  # "over 30%" is no way to cite 90%, but 35% is no reason to object
 
@@ -48,6 +52,7 @@ class Figure:
     value: float
     low: float  # `low` to `high` is what the figure can stand for
     high: float
+    is_statistic: bool = False  # a p-value or a confidence interval, which confirms only another such
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,12 @@ def compare_figures(claim: str, evidence: str, passages: Iterable[str]) -> Compa
     confirmed = tuple(figure for figure in claimed if any(_agrees(figure, other) for other in stated))
     missing = tuple(figure for figure in claimed if figure not in confirmed)
     rivals = [other for other in figures(evidence) if not any(_agrees(figure, other) for figure in claimed)]
-    conflicts = ((ours, theirs) for ours in missing for theirs in rivals if ours.dimension == theirs.dimension)
+    conflicts = (
+        (ours, theirs)
+        for ours in missing
+        for theirs in rivals
+        if (ours.dimension, ours.is_statistic) == (theirs.dimension, theirs.is_statistic)
+    )
     return Comparison(confirmed, missing, next(conflicts, None))
 
 
@@ -89,7 +99,8 @@ def _figure(match: re.Match[str]) -> Figure:
     low, high = min(_read(match["low"])[0], number) if match["low"] else number, number
     low, high = low / (_BOUND_REACHES if match["below"] else 1), high * (_BOUND_REACHES if match["above"] else 1)
     text = f"{match[0]} {dimension}" if dimension == match["noun"] else match[0]
-    return Figure(text, dimension, number * scale, (low - slack) * scale, (high + slack) * scale)
+    is_statistic = bool(_BEFORE_A_STATISTIC.search(match.string, max(0, match.start() - 30), match.start()))
+    return Figure(text, dimension, number * scale, (low - slack) * scale, (high + slack) * scale, is_statistic)
 
 
 def _read(number: str) -> tuple[float, float]:
@@ -102,6 +113,9 @@ def _read(number: str) -> tuple[float, float]:
 
 
 def _agrees(claimed: Figure, stated: Figure) -> bool:
+    is_count = stated.dimension not in ("", *_UNITS) and not stated.value % 1
+    if (stated.is_statistic and not claimed.is_statistic) or (claimed.dimension == "%" and is_count):
+        return False
     if claimed.dimension in _UNITS and stated.dimension in _UNITS and claimed.dimension != stated.dimension:
         if {claimed.dimension, stated.dimension} != {"%", "times"}:
             return False

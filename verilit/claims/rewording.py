@@ -56,7 +56,9 @@ def _as_association(text: str, evidence: str) -> str:
     head, adjective = text[: verb.start()], _LINK_OF[_base(verb[0])]
     if (theirs := _AMOUNT.search(evidence)) and _SAME_WAY[theirs[1]] == adjective:
         adjective = f"{theirs[1]} "
-    if _MODAL.search(head):
+    if denial := re.search(r"\b(does|do|did) not $", head):
+        head, copula = head[: denial.start()], {"does": "is not", "do": "are not", "did": "was not"}[denial[1]]
+    elif _MODAL.search(head):
         copula = "be"
     elif verb[0] in PAST_FORMS and verb[0] != _base(verb[0]):
         copula = "were" if head.rstrip().endswith("s") else "was"
@@ -69,6 +71,8 @@ def _as_association(text: str, evidence: str) -> str:
 
 
 def _hedged(text: str, modal: str) -> str:
+    if re.search(r"n['’]t\b", text):
+        return text
     verb, copula = causal_verb(text), _COPULA.search(text)
     if copula and (not verb or copula.start() < verb.start()):
         head, rest = text[: copula.start()], text[copula.end() :]

@@ -8,7 +8,6 @@ from verilit.claims.dropped import CONSENSUS, MATTERS, TOO_FIRM
 from verilit.claims.rewording import qualified
 from verilit.core.claims import Aspect, CheckedClaim, ClaimVerdict, Dropped, Side
 from verilit.core.text import plural
-from verilit.core.verdicts import Verdict
 
 FAITHFUL, CONFLICTS, MISSTATES = 1, 4, 5
 
@@ -28,7 +27,7 @@ _CONTESTED = (
 def smoothed(claim: CheckedClaim, clause: Clause, others: Sequence[CheckedClaim]) -> CheckedClaim:
     """The claim with its level and with what other works say. `others` are their verdicts on the same clause."""
     # A retracted paper is shown, but is no evidence.
-    weighed = [other for other in others if other.evidence and other.evidence[0].verdict is not Verdict.RETRACTED]
+    weighed = [other for other in others if other.evidence and not other.evidence[0].verdict.is_discredited]
     own, support, against = _side(claim), _on(Side.FOR, weighed), _on(Side.AGAINST, weighed)
     limited = _on(Side.CONDITIONAL, weighed)
     elsewhere = tuple(other.evidence[0] for other in others if _side(other) is not Side.RELATED)

@@ -10,7 +10,6 @@ from verilit.core.claims import CheckedClaim, ClaimVerdict, Reading, Side, Weigh
 from verilit.core.progress import OnProgress, Progress
 from verilit.core.receipt import Outcome, Receipt
 from verilit.core.text import plural, shorten
-from verilit.core.verdicts import Verdict
 
 _PAPERS = 8
 
@@ -22,7 +21,7 @@ def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress, advise:
         on_progress(Progress("Reading papers", done, len(keys)))
         results.append(checker.hear(sentence, clause, checker.witness(key)))
     papers = [result for result in results if result.evidence and result.verdict is not ClaimVerdict.NO_EVIDENCE]
-    standing = [paper for paper in papers if paper.evidence[0].verdict is not Verdict.RETRACTED]
+    standing = [paper for paper in papers if not paper.evidence[0].verdict.is_discredited]
     receipt = _receipt(clause, checker, len(keys), found=bool(papers))
     if not standing:
         return Weighing(_nothing(sentence, clause, checker, receipt, only_retracted=bool(papers)), tuple(papers))
@@ -52,7 +51,7 @@ def _nothing(
             "The library holds no text to read. Add papers with `verilit add`.",
         )
     elif only_retracted:
-        reason = "Only retracted papers in your library speak of it."
+        reason = "Only papers that were retracted, or of which no record was found, speak of it."
     return CheckedClaim(sentence, clause.wording, "", verdict, reason, Reading.NOTHING, receipts=(receipt,))
 
 

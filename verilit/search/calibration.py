@@ -15,6 +15,10 @@ from verilit.core.errors import UnreadableFile
 CALIBRATION_FILE = "search-calibration.json"
 
 
+def chance_of(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, log_odds))))
+
+
 @dataclass(frozen=True, slots=True)
 class Logistic:
     weights: Mapping[str, float]  # by the names of signals
@@ -23,7 +27,7 @@ class Logistic:
 
     def chance(self, signals: Mapping[str, float]) -> float:
         logit = self.bias + sum(weight * signals.get(name, 0.0) for name, weight in self.weights.items())
-        return 1 / (1 + math.exp(-max(-30.0, min(30.0, logit))))
+        return chance_of(logit)
 
 
 @dataclass(frozen=True)

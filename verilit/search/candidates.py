@@ -8,7 +8,6 @@ from functools import cached_property
 from verilit.core.answer import Constraint
 from verilit.core.library import HeldPaper, Passage
 from verilit.core.text import has_cjk, words
-from verilit.core.verdicts import Verdict
 from verilit.inference.encoder import Floats
 from verilit.search.profile import Profile
 from verilit.search.words import stemmed, stems_of
@@ -47,7 +46,7 @@ class Candidate:
 
     @property
     def is_discredited(self) -> bool:
-        return self.paper.verdict in (Verdict.RETRACTED, Verdict.NOT_FOUND)
+        return self.paper.verdict.is_discredited
 
     @property
     def may_count(self) -> bool:

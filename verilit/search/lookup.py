@@ -18,6 +18,9 @@ _FIGURE = re.compile(
     r"(?<![A-Za-z\d.-])(?P<number>\d+(?:,\d{3})*(?:\.\d+)?)[ -]?(?P<unit>%|per ?cent\b|[A-Za-z]+|[^\W\d])?",
     re.IGNORECASE,
 )
+_MEASURES = frozenset(
+    ("ng", "mcg", "mg", "g", "kg", "mm", "cm", "km", "second", "minute", "hour", "day", "week", "month", "year")
+)
 _NOT_UNITS = frozenset(("and", "or", "to", "of", "in", "on", "for", "with", "the", "at", "by", "wa", "were", "i"))
 
 
@@ -77,5 +80,5 @@ def _figures(text: str) -> Iterator[tuple[str, str, str]]:
 def _agree(asked: tuple[str, str, str], stated: tuple[str, str, str]) -> bool:
     """Allowing for rounding to the fewer decimals."""
     decimals = min(len(figure[0].partition(".")[2]) for figure in (asked, stated))
-    same_unit = asked[1] == stated[1] or "%" not in (asked[1], stated[1])
+    same_unit = asked[1] == stated[1] or not ("%" in (asked[1], stated[1]) or {asked[1], stated[1]} <= _MEASURES)
     return same_unit and abs(float(asked[0]) - float(stated[0])) <= 0.5 / 10**decimals

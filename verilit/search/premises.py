@@ -61,10 +61,12 @@ _DOUBLE_NEGATIVE = re.compile(
     rf"|{_NOT} fail to(?= )",
     re.IGNORECASE,
 )
+_CLAUSE_OPENERS = ("evidence", "true", "show", "shows", "shown", "suggest", "suggests", "report", "reports", "stated")
+_THAT = "".join(f"(?<!{word} )" for word in _CLAUSE_OPENERS) + "that"  # the pointer, not the conjunction
 _VAGUE = _any_of(
-    r"\b(?:that|this|the|those|these) (?P<which>first|second|third|fourth|fifth|last|other|same|previous)? ?"
+    rf"\b(?:{_THAT}|this|the|those|these) (?P<which>first|second|third|fourth|fifth|last|other|same|previous)? ?"
     r"(?P<noun>ones?)\b(?![-\w]| (?:of|that|which|who|with|on|about|by|where)\b)",
-    r"\b(?:(?:that|this|those|these)|the (?P<nth>first|second|third|fourth|fifth|last|other|same|previous)) "
+    rf"\b(?:(?:{_THAT}|this|those|these)|the (?P<nth>first|second|third|fourth|fifth|last|other|same|previous)) "
     r"(?P<work>papers?|stud(?:y|ies)|articles?|trials?|reviews?|things?)\b(?! (?:of|that|which|on|about|by|where)\b)",
     r"\bthe (?:paper|study|article|one) (?:that )?(?:(?:i|you|we) (?:just )?(?:mentioned|showed|found|discussed|saw)"
     r"(?: me)?(?: earlier| before| above)?|from (?:before|earlier))\b(?! (?:on|about|by)\b)",

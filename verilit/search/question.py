@@ -14,7 +14,7 @@ from verilit.search.words import content_words, cut_chinese, distinct, inflected
 
 _LONGEST = 600
 _SURVEY = re.compile(
-    r"^(?:an? |the )?(?:overview|survey|summary|state of the art|summari[sz]e|review)(?: (?:of|on|in))?\b"
+    r"^(?:an? |the )?(?:overview|survey|summary|state of the art|review)(?: (?:of|on|in)\b|:)|^summari[sz]e\b"
     r"|概述|研究(?:进展|现状)",
     re.IGNORECASE,
 )
@@ -102,7 +102,9 @@ def as_question(constraints: Sequence[Constraint]) -> str:
 
 def _kind(query: str) -> QuestionKind:
     states_a_figure = any("%" in figure or "." in figure for figure in FIGURE.findall(query)) or re.search(
-        r"\b(?:by|of|was|were|in|than|to|for) \d+ [a-z]|(?<!type )\b\d+ [a-z]+s\b", query
+        r"\b(?:by|of|was|were|in|than|to|for) \d+ [a-z]"
+        r"|(?<!type )(?<!stage )(?<!phase )(?<!grade )(?<![A-Za-z]-)\b\d+ [a-z]+s\b",
+        query,
     )
     if QUANTITY.search(query) or _LOOKUP.search(query) or states_a_figure:
         return QuestionKind.LOOKUP
@@ -163,7 +165,7 @@ def _resolved(question: Question, vague: VagueReference, previous: Answer | None
     else:
         cited = {quote.key for sentence in (previous.sentences if previous else ()) for quote in sentence.evidence}
         meant = [hit for hit in hits if hit.key in cited] if len(cited) == 1 else core
-        meant = meant if vague.is_plural or len(meant) == 1 else []
+        meant = meant if (vague.is_plural or len(meant) == 1) and "other" not in words(vague.words) else []
     if not meant:
         options = "; ".join(f"{at}. {shorten(hit.work.title or hit.key, 60)}" for at, hit in enumerate(hits[:5], 1))
         remedy = f"Say “the first one”, “the second one” and so on: {options}" if hits else "Name it or its topic."

@@ -28,7 +28,8 @@ _PLAN = re.compile(
     re.IGNORECASE,
 )
 _NULL = re.compile(
-    r"\b(?:(?:did|do|does|was|were|could) not|no (?:\w+ )?(?:effect|difference|benefit|association|evidence|change)s?"
+    r"\b(?:(?:did|do|does|is|are|was|were|could) not(?! only)|neither"
+    r"|no (?:\w+ ){0,2}(?:effect|difference|benefit|association|evidence|change)s?"
     r"|failed to|not significant\w*|ineffective)\b|没有|无显著|未见",
     re.IGNORECASE,
 )

@@ -71,7 +71,7 @@ class Gate:
         return self.rule_against(sentence, self._checker.witness(key))
 
     def rule_against(self, sentence: str, witness: Witness) -> Ruling:
-        if witness.verdict in (Verdict.RETRACTED, Verdict.NOT_FOUND) or not witness.source.sentences:
+        if witness.verdict.is_discredited or not witness.source.sentences:
             return Ruling(Fault.NOT_HELD)
         paper = self._checker.library.paper(witness.held_as) if witness.held_as else None
         # Some field of a mismatched entry is known to be wrong, so none of them confirms anything.
