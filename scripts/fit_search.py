@@ -86,7 +86,7 @@ def hidings(questions: list[dict]) -> Iterator[tuple[set[str], dict[int, bool | 
     """What to hide, and the questions that are then answerable (five core papers) or not (only marginal ones)."""
     yield set(), dict.fromkeys(range(len(questions)))
     evidence = [{key for key, grade in each["grades"].items() if grade >= MORE_THAN_MARGINAL} for each in questions]
-    # Hiding the evidence for the broadest fifth would empty the library.
+    # Hiding the evidence for the broadest sixth would empty the library.
     narrow = sorted(range(len(questions)), key=lambda at: len(evidence[at]))[: len(questions) * 5 // 6]
     for seed in range(HIDINGS):
         gaps = random.Random(seed // 2).sample(narrow, len(narrow))[seed % 2 :: 2]

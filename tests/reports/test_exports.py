@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -9,7 +11,10 @@ from markdown_it import MarkdownIt
 
 from sample_review import BIBLIOGRAPHY
 from verilit.cli import main
+from verilit.core.names import Person
 from verilit.core.text import tidy
+from verilit.core.work import Kind, Work
+from verilit.reports.bibtex.entry import bibtex_entry
 from verilit.reports.exports.markdown import escaped
 
 HOSTILE = r"""@online{odd, title = {=SUM(A1);=B2 <script>alert(1)</script> [x](javascript:y) 中文},
@@ -78,3 +83,16 @@ def test_markdown_shows_any_text_as_it_is(text):
     page = html.fromstring(f"<div>{MarkdownIt().enable('strikethrough').render(escaped(text))}</div>")
     assert page.text_content().strip() == tidy(text)
     assert {element.tag for element in page.iter()} <= {"div", "p"}
+
+
+def test_a_closed_pipe_costs_neither_the_report_nor_the_status(tmp_path):
+    (tmp_path / "a.bib").write_text(BIBLIOGRAPHY + "@article{broken, title = {", encoding="utf-8")
+    words = ["--offline", "check", "a.bib", "--strict", "--report", "a.html"]
+    with subprocess.Popen([sys.executable, "-m", "verilit", *words], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 1 and (tmp_path / "a.html").exists()
+
+
+def test_bibtex_names_editors_and_a_school():
+    assert "editor = {Lind, Per}" in bibtex_entry("a", Work("Moss", kind=Kind.BOOK, editors=(Person("Lind", "Per"),)))
+    assert "school = {Nowhere}" in bibtex_entry("a", Work("Moss", kind=Kind.THESIS, publisher="Nowhere"))

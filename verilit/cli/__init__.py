@@ -80,7 +80,8 @@ def _run(words: list[str]) -> int:
     for module in _COMMAND_MODULES:
         module.register(commands)
     first = next((word for word in words if word != "--offline"), None)
-    if first in commands.choices or (first and first.startswith("-")):
+    if first and (first in commands.choices or first.startswith("-")):
+        words.insert(0, words.pop(words.index(first)))  # `--offline` may come before the command
         arguments = parser.parse_args(words)
         return int(arguments.run(arguments))
     if first and not Path(first).exists():

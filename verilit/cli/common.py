@@ -1,6 +1,7 @@
 """What the commands share: exit statuses, flags and the two output streams."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -53,10 +54,19 @@ def say(message: str) -> None:
     print("\n".join(map(tidy, message.split("\n"))), file=sys.stderr)
 
 
+def print_text(text: str) -> None:
+    """A reader that has seen enough, such as `head`, changes neither the exit status nor what is saved."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def print_json(document: dict[str, Any], *, one_line: bool = False) -> None:
     from verilit.reports.as_json import dumps
 
-    sys.stdout.write(dumps(document, one_line=one_line))
+    print_text(dumps(document, one_line=one_line))
 
 
 def print_report(parts: Iterable["RenderableType"]) -> None:
@@ -65,7 +75,7 @@ def print_report(parts: Iterable["RenderableType"]) -> None:
     console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH, highlight=False, markup=False, emoji=False)
     with console.capture() as captured:
         console.print(Group(*parts))
-    sys.stdout.writelines(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    print_text("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
 
 @contextmanager

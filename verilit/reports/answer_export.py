@@ -53,6 +53,8 @@ def _opening(answer: Answer) -> Iterator[Block]:
         if [quote.quote for quote in sentence.evidence] != [sentence.text]:
             yield Paragraph(sentence.text)
         yield from (Quotation(quote.quote, wording.describe_source(quote)) for quote in sentence.evidence)
+        if sentence.note:
+            yield Paragraph(f"({sentence.note})", quiet=True)
     if answer.writer:
         yield Paragraph(wording.describe_writing(answer.writer), quiet=True)
     yield from map(Paragraph, answer.limits)

@@ -1,6 +1,6 @@
 """The sentences that every report and screen uses for answers and searches."""
 
-from verilit.core.answer import Answer, Coverage, Label, Quote, Round, Step, Strength, Tier, Writing
+from verilit.core.answer import Answer, ConstraintKind, Coverage, Label, Quote, Round, Step, Strength, Tier, Writing
 from verilit.core.text import plural
 from verilit.reports.wording import verdict_label
 
@@ -19,6 +19,8 @@ def describe_source(quote: Quote) -> str:
 
 
 def describe_coverage(coverage: Coverage) -> str:
+    if coverage.constraint.kind is ConstraintKind.EXCLUDED:
+        return "papers with it are hidden"
     mentions = f", {coverage.mentions:,} more in passing" if coverage.mentions and coverage.core_hits else ""
     if coverage.mentions and not coverage.core_hits:
         return f"only mentioned, in {plural(coverage.mentions, 'paper')}"

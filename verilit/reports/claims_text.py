@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from verilit.core.addresses import doi_address
 from verilit.core.claims import Aspect, CheckedClaim, CitedWork, ClaimVerdict, Evidence, Side
 from verilit.core.text import plural, shorten
 from verilit.reports import claims_wording, wording
@@ -76,7 +77,7 @@ def worth_getting_text(work: CitedWork) -> Text:
         verdict_text(result.verdict),
         " ",
         plain(shorten(wording.describe_reference(result.reference), 160)),
-        *((" ", plain(f"https://doi.org/{work.doi}", "cyan")) if work.doi else ()),
+        *((" ", plain(address, "cyan")) if (address := doi_address(work.doi)) else ()),
     )
 
 

@@ -231,6 +231,8 @@ class VerilitApp(App[None]):
         next(page for page in self.pages if isinstance(page, ReviewPage)).open(draft)
 
     def _use(self, workspace: "Workspace") -> None:
+        if stopped := [job.name for job in self.jobs.shown if job.group not in ("review", "ask", "demo")]:
+            self.tell(f"Stopped: {', '.join(stopped)}. Start it again to go on.")
         self.jobs.cancel_all()
         self.workspace, self.holdings, self.problems_of_adding = workspace, None, []
         for page in self.pages:

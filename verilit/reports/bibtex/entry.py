@@ -15,7 +15,20 @@ ENTRY_TYPES = {
     Kind.REPORT: "techreport",
 }
 _FIELD_NAMES = {"authors": "author", "editors": "editor", "issue": "number", "arxiv_id": "eprint"}
-_WRITTEN = ("authors", "title", "venue", "year", "volume", "issue", "pages", "publisher", "doi", "arxiv_id", "url")
+_WRITTEN = (
+    "authors",
+    "editors",
+    "title",
+    "venue",
+    "year",
+    "volume",
+    "issue",
+    "pages",
+    "publisher",
+    "doi",
+    "arxiv_id",
+    "url",
+)
 _VERBATIM = frozenset({"doi", "url", "arxiv_id", "pmid"})
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_"}
@@ -36,6 +49,8 @@ def bibtex_entry(key: str, work: Work) -> str:
 def bibtex_name(name: str, work: Work) -> str:
     if name == "venue":
         return "booktitle" if work.kind in (Kind.CONFERENCE, Kind.CHAPTER) else "journal"
+    if name == "publisher":
+        return {Kind.THESIS: "school", Kind.REPORT: "institution"}.get(work.kind, name)
     return _FIELD_NAMES.get(name, name)
 
 
@@ -43,6 +58,8 @@ def bibtex_value(name: str, work: Work, *, ascii_only: bool = False) -> str:
     """Without its outer braces; empty where the work has none. No text of a record becomes a LaTeX command."""
     if name == "authors":
         latex = " and ".join([*map(_person, work.authors), *(["others"] if work.more_authors else [])])
+    elif name == "editors":
+        latex = " and ".join(map(_person, work.editors))
     elif not (text := tidy(str(getattr(work, name) or ""))):
         return ""
     elif name in _VERBATIM:

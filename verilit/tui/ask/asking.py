@@ -77,7 +77,7 @@ class Asking:
         return self._session
 
     def _hold(self, question: Question) -> None:
-        self.unconfirmed, self.edited = question, list(question.constraints)
+        self.unconfirmed, self.edited, self.first_hits = question, list(question.constraints), None
         self._on_change()
 
     def _search(self, step: Callable[..., Answer]) -> None:

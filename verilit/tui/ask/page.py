@@ -136,6 +136,7 @@ class AskPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         answer, hit = self.asking.answer, self.hit
         conditions: dict[str, object] = dict.fromkeys(("route", "keyword", "trail", "why", "judge", "export"), answer)
+        conditions["sessions"] = self.asking.first_hits is None
         conditions["back"] = answer and len(self.asking.steps) > 1
         conditions |= {"pdf": hit and hit.file, "look_up": hit and own_links(hit.work), "results": self._rows.items}
         conditions["question"] = self.focused is not self._question

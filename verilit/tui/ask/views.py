@@ -64,7 +64,7 @@ def result(answer: Answer) -> Iterator[RenderableType]:
     yield from (plain(note, "italic") for note in answer.question.notes)
     yield from (Text.assemble("\n", sentence_text(each)) for each in (*answer.corrections, *answer.sentences))
     if writer := answer.writer:
-        yield plain(f"Worded by {writer.model}: {writer.kept} of {writer.drafted} sentences passed the check.", "dim")
+        yield plain(answer_wording.describe_writing(writer), "dim")
     if answer.limits:
         yield heading("Limits")
         yield from (bullet(limit) for limit in answer.limits)

@@ -118,7 +118,7 @@ class Checking:
             )
 
     def _note_network(self, review: Review) -> None:
-        """Crossref is asked first, so it tells whether the network is there. A kept reply tells nothing."""
+        """Crossref is asked first, so it tells whether the network is there. Today's kept replies count too."""
         receipts = [receipt for each in review.references for receipt in each.receipts if receipt.source == "crossref"]
         if any(receipt.outcome is Outcome.UNAVAILABLE for receipt in receipts):
             self._desk.services_answer = False

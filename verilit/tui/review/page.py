@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from verilit.core.claims import CheckedClaim, Preparation
+from verilit.core.claims import CheckedClaim, ClaimReview, Preparation
 from verilit.core.corrections import Correction
 from verilit.core.verdicts import CheckedReference
 from verilit.reports.bibtex.entry import bibtex_entry
@@ -203,7 +203,9 @@ class ReviewPage(Page):
         if (opened := self.opened) and (review := opened.review) and self._checking:
             source = self._checking.source
             stem = source.with_name(f"{source.stem}-review") if isinstance(source, Path) else Path("review")
-            export(self.desk, stem, lambda path: self.workspace.export_review(review, path, claims=opened.claim_review))
+            unfinished = ClaimReview(skipped="Their check had not finished when this report was written.")
+            claims = opened.claim_review or (unfinished if review.citations else None)
+            export(self.desk, stem, lambda path: self.workspace.export_review(review, path, claims=claims))
 
     def action_bibliography(self) -> None:
         from verilit.tui.dialogs.files import FilePicker
