@@ -11,7 +11,7 @@ from verilit.audit.fitting import Example, Outcome, Setting
 from verilit.cli import main
 from verilit.core.claims import ClaimVerdict
 from verilit.core.errors import VerilitError
-from verilit.search.calibration import default_calibration, load_calibration
+from verilit.search.calibration import chance_of, default_calibration, load_calibration
 
 # A user for whom one good paper is an answer.
 NARROW = (
@@ -52,7 +52,7 @@ def test_the_pull_toward_the_default_fades_as_judgements_come():
 
 def test_overconfidence_is_flattened():
     random = Random(1)
-    noisy = [replace(each, truth=random.random() < fitting.chance_of(each.log_odds / 2)) for each in examples(0, 600)]
+    noisy = [replace(each, truth=random.random() < chance_of(each.log_odds / 2)) for each in examples(0, 600)]
     assert fitting.fit_confidence(noisy) == pytest.approx((0.5, 0), abs=0.15)
 
 

@@ -21,7 +21,7 @@ from verilit.core.answer import Label
 from verilit.core.calibration import Mark, MarkKind, Performance, Refit
 from verilit.core.claims import ClaimVerdict
 from verilit.core.text import plural
-from verilit.search.calibration import Calibration, Logistic, default_calibration, usable
+from verilit.search.calibration import Calibration, Logistic, chance_of, default_calibration, usable
 
 FEWEST_QUESTIONS, FEWEST_OF_EACH, FEWEST_CORRECTIONS = 10, 3, 5
 
