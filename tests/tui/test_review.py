@@ -135,3 +135,10 @@ def test_a_path_is_recognised_as_terminals_paste_it(tmp_path, form):
     (path := tmp_path / "my 论文.pdf").touch()
     assert pasted_paths(path.as_uri() if form == "uri" else form.format(path)) == [path]
     assert pasted_paths(f"{path}x") == pasted_paths("it's \0" * 999) == []
+
+
+async def test_a_report_says_that_the_claims_were_not_finished(workspace, draft, tmp_path):
+    async with at_the_desk(workspace, draft) as user:
+        user.app.screen.opened.claim_review = None  # as while they are judged, or after cancelling that
+        await user.press("e", "enter")
+    assert "had not finished" in (tmp_path / "draft-review.html").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from verilit.core.calibration import CalibrationState, Mark, MarkKind, Performance, Recalibration, Refit, ReliabilityBin
 from verilit.core.text import plural, shorten
-from verilit.reports.audit_text import figure, figures_table, heading, percent
-from verilit.reports.rich_text import plain
+from verilit.reports.audit_text import figure, figures_table, percent
+from verilit.reports.rich_text import heading, plain
 
 _DECISIONS = {
     "answer": ("When to answer", "Wrongly answers", "Wrongly declines"),

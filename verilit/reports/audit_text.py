@@ -9,7 +9,7 @@ from rich.text import Text
 
 from verilit.core.audit import Audit, AuditCase, AuditRound, Expectation, StrategyFigures
 from verilit.core.text import plural
-from verilit.reports.rich_text import plain
+from verilit.reports.rich_text import heading, plain
 
 ROUND_MEANINGS = {
     "direct": "Questions in a paper's own words.",
@@ -44,10 +44,6 @@ def percent(share: float | None) -> str:
 
 def figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
-
-
-def heading(title: str) -> Text:
-    return Text.assemble("\n", (title, "bold blue"))
 
 
 def figures_table(columns: Iterable[str], rows: Iterable[Sequence[RenderableType]]) -> Table:

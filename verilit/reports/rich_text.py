@@ -30,6 +30,10 @@ def plain(text: str, style: str = "") -> Text:
     return Text(tidy(text), style=style)
 
 
+def heading(title: str) -> Text:
+    return Text.assemble("\n", (tidy(title), "bold blue"))
+
+
 def counted_heading(title: str, count: int) -> Text:
     return Text.assemble("\n", (f"{title} ({count:,})", "bold underline"))
 

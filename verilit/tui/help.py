@@ -10,8 +10,8 @@ from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 
+from verilit.reports.rich_text import heading
 from verilit.tui.page import Page
-from verilit.tui.widgets.reading import heading
 
 _MOVING = {
     "↑ ↓ j k": "Move in a list, or scroll. g and G go to the ends",

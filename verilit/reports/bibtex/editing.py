@@ -11,7 +11,7 @@ _OPENING = re.compile(r"@\s*(\w+)\s*[{(]\s*[^\s,]*\s*,")
 _FIELD = re.compile(r"(?:\s|%[^\r\n]*+)*+([^\s=,{}%\"#]+)\s*=\s*")
 _MARK = re.compile(r'\\.|[{}",)%]', re.S)
 _NEXT_COMMA = re.compile(r"(?:\s|%[^\r\n]*+)*+,")
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 _SPELLINGS = {
     "venue": ("journaltitle", "journal", "booktitle"),
     "year": ("year", "date"),
@@ -86,7 +86,7 @@ class EntryEditor:
             self._splice(field.value_start, field.value_end, value if was_bare_number else f"{{{value}}}")
         elif field:
             start = len(self.text[: field.start].rstrip())
-            after_comment = "%" in _LINE_END.split(self.text[:start])[-1]
+            after_comment = "%" in LINE_END.split(self.text[:start])[-1]
             comma = _NEXT_COMMA.match(self.text, field.value_end)
             self._splice(field.start if after_comment else start, comma.end() if comma else field.value_end, "")
         elif value and (fields := self._fields()):

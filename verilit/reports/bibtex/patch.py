@@ -12,9 +12,8 @@ from verilit.core.draft import Reference
 from verilit.core.errors import UnreadableFile
 from verilit.readers.bibliography import bibliography_format, parse_bibliography
 from verilit.readers.decoding import GZIP_MAGIC, decode, detect_encoding, explaining_read_errors
-from verilit.reports.bibtex.editing import EntryEditor
+from verilit.reports.bibtex.editing import LINE_END, EntryEditor
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -35,7 +34,7 @@ def make_patch(path: Path, corrections: Sequence[Correction]) -> Patch:
     ascii_only = text.isascii() or _STRAY_BYTE.search(text) is not None
     entries = parse_bibliography(decode(before), str(path)).references
     by_place = {_place(entries, correction.reference, path): correction for correction in corrections}
-    line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+    line_starts = [0, *(end.end() for end in LINE_END.finditer(text))]
     starts = {place: _start(text, line_starts, entries, place, path) for place in by_place}
     pieces, end = [], len(text)
     for place in sorted(by_place, key=starts.__getitem__, reverse=True):

@@ -10,10 +10,10 @@ from verilit.core.describe import describe_authors, describe_work
 from verilit.core.text import plural, shorten
 from verilit.reports import answer_wording
 from verilit.reports.answer_text import LABEL_STYLES, TIER_STYLES, sentence_text
-from verilit.reports.rich_text import plain, verdict_text
+from verilit.reports.rich_text import heading, plain, verdict_text
 from verilit.reports.wording import describe_receipt
 from verilit.tui.widgets.line import clickable
-from verilit.tui.widgets.reading import bullet, heading, key_hint
+from verilit.tui.widgets.reading import bullet, key_hint
 
 STRATEGIES = (
     (Strategy.HONEST.value, "honest", "Answers only when the evidence is enough, and says why when it is not."),

@@ -11,9 +11,9 @@ from verilit.core.draft import Problem
 from verilit.core.library import FailedFile, HeldPaper, Passage
 from verilit.core.text import plural, shorten
 from verilit.reports.library import TEXT_LABELS, gap_sentence
-from verilit.reports.rich_text import plain, problem_text, verdict_text
+from verilit.reports.rich_text import heading, plain, problem_text, verdict_text
 from verilit.tui.status import Holdings
-from verilit.tui.widgets.reading import bullet, heading, key_hint
+from verilit.tui.widgets.reading import bullet, key_hint
 
 Row = HeldPaper | FailedFile | None
 """None is the overview."""

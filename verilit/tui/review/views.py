@@ -15,6 +15,7 @@ from verilit.reports.rich_text import (
     VERDICT_STYLES,
     differences_table,
     field_summary,
+    heading,
     plain,
     problem_text,
     route_text,
@@ -22,7 +23,7 @@ from verilit.reports.rich_text import (
 )
 from verilit.tui.review.open_draft import NEEDS_ACTION, OpenDraft
 from verilit.tui.widgets.line import clickable
-from verilit.tui.widgets.reading import bullet, heading, key_hint
+from verilit.tui.widgets.reading import bullet, key_hint
 
 SUMMARY = -1
 """The row above the references."""

@@ -14,7 +14,7 @@ from verilit.core.audit import Audit, AuditCase, AuditRound
 from verilit.core.calibration import CalibrationState, Mark, Recalibration
 from verilit.reports.audit_data import audit_files
 from verilit.reports.audit_text import strategies_report
-from verilit.reports.rich_text import plain
+from verilit.reports.rich_text import heading, plain
 from verilit.tui.dialogs.choice import Choice
 from verilit.tui.dialogs.files import FilePicker
 from verilit.tui.dialogs.notice import Confirmation
@@ -23,7 +23,7 @@ from verilit.tui.page import Page
 from verilit.tui.trust import views
 from verilit.tui.trust.judging import judge_questions
 from verilit.tui.widgets.line import Line
-from verilit.tui.widgets.reading import Reading, heading
+from verilit.tui.widgets.reading import Reading
 from verilit.tui.widgets.rows import Rows
 
 _AUDITS = (

@@ -14,8 +14,8 @@ from verilit.reports.answer_text import LABEL_STYLES, headline, sentence_text
 from verilit.reports.answer_wording import LABELS
 from verilit.reports.audit_calibration import describe_mark, describe_marks, recalibration_report, state_sentence
 from verilit.reports.audit_text import percent, score_mark, score_text
-from verilit.reports.rich_text import plain, verdict_text
-from verilit.tui.widgets.reading import heading, key_hint
+from verilit.reports.rich_text import heading, plain, verdict_text
+from verilit.tui.widgets.reading import key_hint
 
 AUDIT, STRATEGIES, CALIBRATION = "Audit", "Strategies", "Calibration"
 Row = str | AuditRound | AuditCase | Mark

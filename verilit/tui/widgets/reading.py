@@ -75,10 +75,6 @@ class Reading(ScrollView, can_focus=True):
         self.refresh(Region(0, 0, self._width, min(self.size.height, max(before, len(self._drawn)))))
 
 
-def heading(title: str) -> Text:
-    return Text.assemble("\n", (tidy(title), "bold blue"))
-
-
 def key_hint(key: str, text: str) -> RenderableType:
     return _hanging(Text(f"[{key}]", "bold blue"), Text(tidy(text)))
 
