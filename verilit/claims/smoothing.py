@@ -26,7 +26,7 @@ _CONTESTED = (
 
 def smoothed(claim: CheckedClaim, clause: Clause, others: Sequence[CheckedClaim]) -> CheckedClaim:
     """The claim with its level and with what other works say. `others` are their verdicts on the same clause."""
-    # A retracted paper is shown, but is no evidence.
+    # A discredited paper is shown, but is no evidence.
     weighed = [other for other in others if other.evidence and not other.evidence[0].verdict.is_discredited]
     own, support, against = _side(claim), _on(Side.FOR, weighed), _on(Side.AGAINST, weighed)
     limited = _on(Side.CONDITIONAL, weighed)

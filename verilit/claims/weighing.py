@@ -24,7 +24,7 @@ def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress, advise:
     standing = [paper for paper in papers if not paper.evidence[0].verdict.is_discredited]
     receipt = _receipt(clause, checker, len(keys), found=bool(papers))
     if not standing:
-        return Weighing(_nothing(sentence, clause, checker, receipt, only_retracted=bool(papers)), tuple(papers))
+        return Weighing(_nothing(sentence, clause, checker, receipt, only_discredited=bool(papers)), tuple(papers))
     clear = [paper for paper in standing if is_clear(paper)]
     against = [paper for paper in clear if paper.evidence[0].side is Side.AGAINST]
     best = clearest(against if 2 * len(against) > len(clear) else clear or standing)
@@ -36,7 +36,7 @@ def weigh(sentence: str, checker: ClaimChecker, on_progress: OnProgress, advise:
 
 
 def _nothing(
-    sentence: str, clause: Clause, checker: ClaimChecker, receipt: Receipt, *, only_retracted: bool
+    sentence: str, clause: Clause, checker: ClaimChecker, receipt: Receipt, *, only_discredited: bool
 ) -> CheckedClaim:
     counts = checker.library.counts()
     verdict, reason = (
@@ -50,7 +50,7 @@ def _nothing(
             ClaimVerdict.SOURCE_NOT_HELD,
             "The library holds no text to read. Add papers with `verilit add`.",
         )
-    elif only_retracted:
+    elif only_discredited:
         reason = "Only papers that were retracted, or of which no record was found, speak of it."
     return CheckedClaim(sentence, clause.wording, "", verdict, reason, Reading.NOTHING, receipts=(receipt,))
 

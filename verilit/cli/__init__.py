@@ -3,7 +3,6 @@
 import argparse
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -25,7 +24,7 @@ from verilit.cli import (
     prepare,
     snapshot,
 )
-from verilit.cli.common import INTERRUPTED, UNUSABLE, say
+from verilit.cli.common import INTERRUPTED, UNUSABLE, discard_output, say
 from verilit.core.errors import VerilitError
 
 _COMMAND_MODULES = (
@@ -61,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say("verilit: interrupted.")
         return INTERRUPTED
     except BrokenPipeError:  # `| head` has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return 0
     return status
 

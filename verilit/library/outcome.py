@@ -31,7 +31,7 @@ class Outcome:
             self.updated.add(paper)
 
     def as_added(self, library: "LibraryReader") -> Added:
-        keys = library.keys_by_id()
+        keys = library.keys_of(self.new | self.updated)
         new, updated = ([keys[id_] for id_ in sorted(ids) if id_ in keys] for ids in (self.new, self.updated))
         counted = Counter(self.verdicts.values())
         verdicts = {verdict: counted[verdict] for verdict in Verdict if counted[verdict]}

@@ -127,5 +127,6 @@ def _unmarked(text: str, before: str, after: str) -> str:
 
 def _unscripted(script: re.Match[str]) -> str:
     """10^6^ must not become 106."""
-    is_exponent = script[1] == "^" and script.string[: script.start()][-1:].isdigit() and script[2][-1].isdigit()
+    before = script.string[max(0, script.start() - 1) : script.start()]
+    is_exponent = script[1] == "^" and before.isdigit() and script[2][-1].isdigit()
     return f"^{script[2]}" if is_exponent else script[2]

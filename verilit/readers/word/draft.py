@@ -39,10 +39,11 @@ def _merged(managed: Draft, typed: Draft) -> Draft:
     """Co-authors without the reference manager add to its list by hand. Such entries and their markers count too."""
     unmatched = {entry.key: squash(entry.raw) for entry in typed.references}
     keys: dict[str, str] = {}
+    titled = {entry.key for entry in typed.references if entry.work.title}
     for is_same in (_has_title, _has_author_and_year, _has_similar_title):
         taken = set(keys.values())
         # Author and year alone settle it only in a style that prints no titles.
-        barred = {entry.key for entry in typed.references if entry.work.title and is_same is _has_author_and_year}
+        barred = titled if is_same is _has_author_and_year else set()
         for reference in (reference for reference in managed.references if reference.key not in taken):
             if key := next((key for key in is_same(reference.work, unmatched) if key not in barred), None):
                 keys[key] = reference.key

@@ -21,7 +21,8 @@ from verilit.core.errors import VerilitError
 from verilit.core.progress import OnProgress, Progress, ignore_progress
 from verilit.core.text import shorten, tidy
 from verilit.store.catalogue import CATALOGUE_FILE, open_catalogue
-from verilit.store.library.vectors import AMONG, PARTS, Part, VectorState, listed, pack, unpack, vector_state
+from verilit.store.library.vectors import PARTS, Part, VectorState, pack, unpack, vector_state
+from verilit.store.sql_lists import AMONG, listed
 
 if TYPE_CHECKING:
     from verilit.store.library.vectors import Floats

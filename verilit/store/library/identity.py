@@ -2,13 +2,12 @@
 
 import sqlite3
 
-import orjson
-
 from verilit.core.identifiers import ARXIV_DOI_PREFIX
 from verilit.core.people import NameMatch, compare_names
 from verilit.core.text import squash, words
 from verilit.core.titles import TitleMatch, compare_titles, main_title, without_labels
 from verilit.core.work import Work
+from verilit.store.sql_lists import AMONG, listed
 
 _COMPARED_AUTHORS = 12
 _MOST_CANDIDATES = 200
@@ -26,8 +25,8 @@ def marks(work: Work) -> set[str]:
 def candidates(connection: sqlite3.Connection, work: Work) -> list[int]:
     """The papers that share a mark with a work, those that share an identifier first."""
     rows = connection.execute(
-        "SELECT paper FROM paper_marks WHERE mark IN (SELECT value FROM json_each(?)) ORDER BY mark, paper LIMIT ?",
-        (orjson.dumps(list(marks(work))).decode(), _MOST_CANDIDATES),
+        f"SELECT paper FROM paper_marks WHERE mark {AMONG} ORDER BY mark, paper LIMIT ?",
+        (listed(marks(work)), _MOST_CANDIDATES),
     )
     return list(dict.fromkeys(paper for (paper,) in rows))
 

@@ -16,8 +16,8 @@ from verilit.store.library.chroma import IndexUnavailable, VectorIndex
 from verilit.store.library.gaps import file_gaps, text_gaps, vector_gaps
 from verilit.store.library.identity import candidates, is_same_work
 from verilit.store.library.keywords import phrase, query_terms, stems
-from verilit.store.library.vectors import AMONG, Part, listed, unpack, vector_state
-from verilit.store.library.writer import PaperTable
+from verilit.store.library.vectors import Part, unpack, vector_state
+from verilit.store.sql_lists import AMONG, listed
 from verilit.store.work_codec import decode_work
 
 if TYPE_CHECKING:
@@ -101,10 +101,7 @@ class LibraryReader:
         """The keys of the papers whose reference list has these lower-case letters in a row."""
         query = "SELECT DISTINCT paper FROM cited_works WHERE instr(lower(raw), ?) ORDER BY paper"
         ids = [id_ for (id_,) in self.connection.execute(query, (fragment,)) if id_ not in self.hidden]
-        return list(self._keys(ids).values())
-
-    def keys_by_id(self) -> dict[int, str]:
-        return PaperTable(self.connection).keys()
+        return list(self.keys_of(ids).values())
 
     def search_papers(self, terms: Terms, limit: int | None = None) -> list[tuple[str, float]]:
         """Keys by BM25, in which title and keywords weigh twice as much as the abstract."""
@@ -123,7 +120,7 @@ class LibraryReader:
         return self._with_passages(_best(scores, limit))
 
     def papers_matching(self, term: str, field: Field = "metadata") -> set[str]:
-        return set(self._keys(self._matching(term, field)).values())
+        return set(self.keys_of(self._matching(term, field)).values())
 
     def document_frequency(self, term: str, field: Field = "metadata") -> int:
         return len(self._matching(term, field))
@@ -170,7 +167,7 @@ class LibraryReader:
     def paper_vectors(self, keys: Iterable[str]) -> dict[str, "Floats"]:
         """Of those that have one."""
         stored = self._vectors("paper", self._ids(keys))
-        return {key: stored[id_] for id_, key in self._keys(stored).items()}
+        return {key: stored[id_] for id_, key in self.keys_of(stored).items()}
 
     def passage_vectors(self, ids: Iterable[int]) -> dict[int, "Floats"]:
         return self._vectors("passage", ids)
@@ -184,7 +181,7 @@ class LibraryReader:
         ids |= dict(self._among("SELECT key, paper FROM entries WHERE paper NOT NULL AND key", set(keys) - set(ids)))
         return list(dict.fromkeys(ids[key] for key in keys if key in ids and ids[key] not in self.hidden))
 
-    def _keys(self, ids: Iterable[int]) -> dict[int, str]:
+    def keys_of(self, ids: Iterable[int]) -> dict[int, str]:
         return dict(self._among("SELECT id, key FROM papers WHERE id", ids))
 
     def _passage_ids(self, papers: Iterable[int]) -> list[int]:
@@ -212,7 +209,7 @@ class LibraryReader:
         }
 
     def _with_keys(self, scores: dict[int, float]) -> list[tuple[str, float]]:
-        keys = self._keys(scores)
+        keys = self.keys_of(scores)
         return [(keys[id_], score) for id_, score in scores.items()]
 
     def _with_passages(self, scores: dict[int, float]) -> list[tuple[Passage, float]]:

@@ -1,10 +1,8 @@
 """The catalogue's copy of the vectors, from which ChromaDB's index is built without running the model again."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
-
-import orjson
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,9 +12,6 @@ if TYPE_CHECKING:
 
 Part = Literal["paper", "passage"]
 PARTS: tuple[Part, ...] = ("paper", "passage")
-
-AMONG = "IN (SELECT value FROM json_each(?))"
-"""SQL that takes any number of values as one parameter, made by `listed`."""
 
 Embeddable = tuple[int, bytes | str]  # an id, with the encoded work or the passage's text
 
@@ -28,10 +23,6 @@ class VectorState(NamedTuple):
     library: str  # tells this library's collections from others' on a server
     embedder: str
     version: int  # random, and new after each change to the vectors
-
-
-def listed(values: Iterable[int | str]) -> str:
-    return orjson.dumps([v.encode(errors="replace").decode() if isinstance(v, str) else v for v in values]).decode()
 
 
 def vector_state(connection: sqlite3.Connection) -> VectorState:

@@ -6,15 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
 from verilit.core.venues import is_companion, same_venue, venue_keys
 from verilit.core.work import Work
 from verilit.store.catalogue import format_version
 from verilit.store.snapshots.writer import INDEX_FORMAT
+from verilit.store.sql_lists import AMONG, listed
 from verilit.store.work_codec import decode_work
-
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +52,12 @@ class SnapshotIndex:
         return [record for (record,) in rows]
 
     def titles(self, records: Iterable[int]) -> dict[int, str]:
-        query = f"SELECT id, coalesce(title, '') FROM records WHERE id {_IN_LIST}"
-        return dict(self._connection.execute(query, (_as_list(records),)))
+        query = f"SELECT id, coalesce(title, '') FROM records WHERE id {AMONG}"
+        return dict(self._connection.execute(query, (listed(records),)))
 
     def titles_in(self, holding: Holding, year: int) -> dict[int, str]:
-        query = f"SELECT id, title FROM records WHERE venue {_IN_LIST} AND year = ? AND title IS NOT NULL"
-        return dict(self._connection.execute(query, (_as_list(holding.venues), year)))
+        query = f"SELECT id, title FROM records WHERE venue {AMONG} AND year = ? AND title IS NOT NULL"
+        return dict(self._connection.execute(query, (listed(holding.venues), year)))
 
     def work(self, record: int) -> Work:
         query = "SELECT title, name, year, rest FROM records LEFT JOIN venues ON venues.id = venue WHERE records.id = ?"
@@ -75,8 +72,8 @@ class SnapshotIndex:
         return self._holdings[venue]
 
     def _find_holding(self, venue: str) -> Holding:
-        query = f"SELECT DISTINCT id, name, doi_prefixes FROM venue_keys JOIN venues ON id = venue WHERE key {_IN_LIST}"
-        candidates = self._connection.execute(query, (_as_list(venue_keys(venue)),)).fetchall()
+        query = f"SELECT DISTINCT id, name, doi_prefixes FROM venue_keys JOIN venues ON id = venue WHERE key {AMONG}"
+        candidates = self._connection.execute(query, (listed(venue_keys(venue)),)).fetchall()
         prefixes = {number: found.split() for number, name, found in candidates if same_venue(venue, name)}
         return Holding(
             venues=tuple(prefixes),
@@ -86,9 +83,5 @@ class SnapshotIndex:
         )
 
     def _count_by_year(self, venues: Iterable[int]) -> Counter[int]:
-        query = f"SELECT year, sum(records) FROM venue_years WHERE venue {_IN_LIST} AND year GROUP BY year"
-        return Counter(dict(self._connection.execute(query, (_as_list(venues),))))
-
-
-def _as_list(values: Iterable[int | str]) -> str:
-    return orjson.dumps(list(values)).decode()
+        query = f"SELECT year, sum(records) FROM venue_years WHERE venue {AMONG} AND year GROUP BY year"
+        return Counter(dict(self._connection.execute(query, (listed(venues),))))
